@@ -1,0 +1,49 @@
+cmake_minimum_required(VERSION 3.20)
+project(warp-tidy VERSION 0.1.0 LANGUAGES C CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)
+endif()
+
+option(WARP_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(WARP_TIDY_TESTS "Build the tests, where GoogleTest and lit are found" ON)
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
+# The three shared libraries are found by name: Clang's and MLIR's CMake
+# packages demand tools and static libraries that we never use.
+find_library(CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+find_library(MLIR_LIBRARY MLIR HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
+find_program(MLIR_TABLEGEN mlir-tblgen HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
+find_path(CLANG_RESOURCE_DIR include/__clang_cuda_runtime_wrapper.h
+  HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR} REQUIRED)
+
+include_directories(include)
+include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/generated)
+# libstdc++ 12 trips -Wdeprecated-declarations in its own stable_sort.
+add_compile_options(-Wall -Wextra -Wno-unused-parameter
+  -Wno-missing-field-initializers -Wno-deprecated-declarations -fno-exceptions)
+if(NOT LLVM_ENABLE_RTTI)
+  add_compile_options(-fno-rtti)
+endif()
+if(WARP_TIDY_WERROR)
+  add_compile_options(-Werror)
+endif()
+
+# warp_library(NAME SOURCES file... USES library...)
+function(warp_library name)
+  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  add_library(Warp${name} STATIC ${ARG_SOURCES})
+  target_link_libraries(Warp${name} PUBLIC ${ARG_USES} LLVM)
+endfunction()
+
+add_subdirectory(lib)
+add_subdirectory(tools)
+if(WARP_TIDY_TESTS)
+  add_subdirectory(test)
+endif()

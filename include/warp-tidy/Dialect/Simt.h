@@ -1,0 +1,34 @@
+//===- Simt.h - The simt dialect ------------------------------------------===//
+
+#ifndef WARP_TIDY_DIALECT_SIMT_H
+#define WARP_TIDY_DIALECT_SIMT_H
+
+#include "mlir/Bytecode/BytecodeOpInterface.h"
+#include "mlir/IR/Builders.h"
+#include "mlir/IR/BuiltinTypes.h"
+#include "mlir/IR/Dialect.h"
+#include "mlir/IR/OpDefinition.h"
+#include "mlir/IR/OpImplementation.h"
+#include "mlir/Interfaces/InferTypeOpInterface.h"
+#include "mlir/Interfaces/SideEffectInterfaces.h"
+
+#include "SimtDialect.h.inc"
+#include "SimtEnums.h.inc"
+#define GET_OP_CLASSES
+#include "SimtOps.h.inc"
+
+namespace warptidy::simt {
+
+/// On a kernel's argument: its name in the source.
+constexpr llvm::StringLiteral NameAttr = "simt.name";
+/// On a kernel's argument: it points to a buffer of its own.
+constexpr llvm::StringLiteral PointerAttr = "simt.pointer";
+/// On a branching operation: the site of the `simt.branch` that it acts on.
+constexpr llvm::StringLiteral SiteAttr = "simt.site";
+
+/// Adds every dialect that a kernel is made of.
+void registerKernelDialects(mlir::DialectRegistry &registry);
+
+} // namespace warptidy::simt
+
+#endif

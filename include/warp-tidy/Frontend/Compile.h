@@ -1,0 +1,44 @@
+//===- Compile.h - From a CUDA file to LLVM IR and source facts -----------===//
+
+#ifndef WARP_TIDY_FRONTEND_COMPILE_H
+#define WARP_TIDY_FRONTEND_COMPILE_H
+
+#include "warp-tidy/Frontend/Flags.h"
+#include "warp-tidy/Frontend/Toolkit.h"
+#include "warp-tidy/Profile/Result.h"
+
+#include <memory>
+
+namespace llvm {
+class LLVMContext;
+class Module;
+} // namespace llvm
+
+namespace warptidy {
+
+struct CompileJob {
+  std::string file;
+  CompileFlags flags;
+  /// With none, the built-in headers serve.
+  std::optional<Toolkit> toolkit;
+  /// The architecture to compile for, as 86 for sm_86.
+  unsigned capability = 80;
+
+  /// "sm_90a": the flags' suffix counts if they name this architecture.
+  std::string architectureName() const;
+};
+
+struct Compiled {
+  /// Unoptimised device code, with each source condition marked. Null when
+  /// errors left nothing to analyse.
+  std::unique_ptr<llvm::Module> module;
+  SourceFacts facts;
+  std::vector<Note> errors;
+  std::vector<Skipped> skipped;
+};
+
+Compiled compile(const CompileJob &job, llvm::LLVMContext &context);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,217 @@
+//===- Profile.h - What one launch of one kernel does ---------------------===//
+//
+// Counts are totals over the whole launch. They are fractional because a
+// sampled block or trip stands for many.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WARP_TIDY_PROFILE_PROFILE_H
+#define WARP_TIDY_PROFILE_PROFILE_H
+
+#include "warp-tidy/Hardware/Memory.h"
+#include "warp-tidy/Hardware/Occupancy.h"
+#include "warp-tidy/Profile/SourceFacts.h"
+
+namespace warptidy {
+
+enum class Space { Global, Shared, Local, Constant };
+
+enum class Certainty {
+  Exact,        ///< Rests on no guess about the program's values.
+  Assumed,      ///< Rests on a value that we chose.
+  DataDependent ///< Lanes' addresses or paths come from memory.
+};
+
+// What stands in for the contents of memory. A loaded integer is below
+// DataRange; one that bounds a loop is at most MostDataTrips, or LoadedSize if
+// the whole launch shares it.
+constexpr uint64_t DataRange = 1 << 20;
+constexpr uint64_t MostDataTrips = 63;
+constexpr uint64_t LoadedSize = 1024;
+
+/// The guesses that a figure rests on.
+struct Basis {
+  std::set<std::string> arguments;
+  bool block = false;
+  bool grid = false;
+  /// An estimated register count, or a guess at dynamic shared memory.
+  bool resources = false;
+  bool data = false;
+
+  Certainty certainty() const;
+  void add(const Basis &other);
+};
+
+/// A place in the user's code, reached through one chain of inlined calls.
+struct Site : Spelling {
+  /// The calls that led here, innermost first.
+  std::vector<Location> callers;
+};
+
+/// Memory that the kernel touches: what a pointer argument points to, or a
+/// variable.
+struct Buffer : VariableFact {
+  Space space = Space::Global;
+  /// The size of a variable; 0 where the launch or the host decides it.
+  uint64_t bytes = 0;
+  /// Where a shared variable starts in its block's shared memory.
+  uint64_t offset = 0;
+  /// The distinct sectors that each block touches, and the distinct bytes of
+  /// them that it uses, summed over blocks. Only the trips that ran count.
+  double blockSectors = 0;
+  double blockBytesUsed = 0;
+};
+
+struct Access {
+  Site site;
+  AccessKind kind = AccessKind::Load;
+  Space space = Space::Global;
+  unsigned bytes = 0;
+  /// An index into KernelProfile::buffers.
+  unsigned buffer = 0;
+  Basis basis;
+
+  double requests = 0;
+  double activeLanes = 0;
+  /// Sectors, wavefronts or passes, by the space.
+  double transactions = 0;
+  double ideal = 0;
+  double lines = 0;
+  double partialSectors = 0;
+  /// For atomics, the most lanes of each request that share an address.
+  double serialisedLanes = 0;
+
+  /// The address is computed from a loaded value.
+  bool addressFromData = false;
+  /// ...and that value differs between lanes.
+  bool isGather = false;
+  /// The first of the most wasteful requests.
+  Request sample;
+  /// The sample's strides (see LanePattern) in terms of assumed arguments, such
+  /// as "4*n"; empty where they depend on none.
+  std::string strideFormula;
+  std::string runStrideFormula;
+  /// Transactions over ideal with a second choice of the assumed arguments.
+  std::optional<double> ratioWithOtherSizes;
+
+  double excess() const { return transactions - ideal; }
+  double ratio() const { return ideal > 0 ? transactions / ideal : 1; }
+};
+
+/// What warps issue.
+struct Effort {
+  double instructions = 0;
+  double requests = 0;
+
+  Effort &operator+=(const Effort &other) {
+    instructions += other.instructions;
+    requests += other.requests;
+    return *this;
+  }
+  Effort operator-(const Effort &other) const {
+    return {instructions - other.instructions, requests - other.requests};
+  }
+  Effort operator*(double factor) const {
+    return {instructions * factor, requests * factor};
+  }
+};
+
+struct Branch {
+  Site site;
+  BranchKind kind = BranchKind::If;
+  Basis basis;
+  /// The dataflow proved that no launch can split a warp here.
+  bool provedUniform = false;
+
+  double executions = 0;
+  double splits = 0;
+  /// Warps that issue a path with work on it, or a loop's trip; and how many
+  /// would if each block's threads on that path were packed into whole warps.
+  double warpPaths = 0;
+  double packedWarpPaths = 0;
+  /// The effort on those paths, and the part that packing would save.
+  Effort effort;
+  Effort wasted;
+
+  /// The arms are so short that nvcc predicates them: every warp issues them.
+  bool isPredicated = false;
+  /// The paths counted here are a loop's trips. Besides a loop's condition,
+  /// that is so for the `break` of a loop that has none.
+  bool countsTrips = false;
+  /// No warp ever has more than one lane on a path with work.
+  bool electsOneLane = true;
+  /// The branches whose arms hold this one, as indices into
+  /// KernelProfile::branches.
+  std::set<unsigned> enclosing;
+
+  /// For one warp that splits: its active lanes, and each one's arm or trips.
+  LaneMask sampleMask = 0;
+  LaneValues sample{};
+  /// A loaded value decides the condition, or when lanes leave the loop.
+  bool conditionFromData = false;
+  /// Which of threadIdx.x, y and z decide the condition.
+  std::array<bool, 3> threadAxes{};
+  /// Warp paths over packed with a second choice of the assumed arguments.
+  std::optional<double> ratioWithOtherSizes;
+
+  double ratio() const {
+    return packedWarpPaths > 0 ? warpPaths / packedWarpPaths : 1;
+  }
+};
+
+enum class Pipe { Integer, Fp32, Fp64, Special, Tensor, Memory, Control };
+constexpr unsigned PipeCount = 7;
+
+/// Straight-line code: the kernel's body, an arm or a loop's body, without the
+/// regions inside it. The mix is for one execution by one warp.
+struct Region {
+  std::array<double, PipeCount> instructions{};
+  double flops = 0;
+  unsigned barriers = 0;
+  /// How often the warp must wait for global loads: the longest chain of loads
+  /// that depend on each other or lie across a barrier. A fraction where nvcc's
+  /// unrolling overlaps several trips.
+  double loadRounds = 0;
+
+  double executions = 0;
+  double activeLanes = 0;
+
+  double instructionCount() const;
+};
+
+enum class RegisterSource { Estimate, Nvcc, Option };
+
+struct Resources {
+  unsigned registers = 0;
+  RegisterSource registersFrom = RegisterSource::Estimate;
+  uint64_t staticShared = 0;
+  uint64_t localBytes = 0;
+};
+
+/// Code of an analysed kernel that the counts leave out.
+struct Gap {
+  Location where;
+  std::string reason;
+};
+
+struct KernelProfile {
+  KernelFact kernel;
+  Gpu gpu;
+  Launch launch;
+  Resources resources;
+  /// Only some blocks or trips were run.
+  bool sampled = false;
+
+  std::vector<Buffer> buffers;
+  std::vector<Access> accesses;
+  std::vector<Branch> branches;
+  std::vector<Region> regions;
+  std::vector<Gap> gaps;
+
+  BlockDemand demand() const;
+  Occupancy occupancy() const;
+};
+
+} // namespace warptidy
+
+#endif

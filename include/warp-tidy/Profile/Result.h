@@ -1,0 +1,116 @@
+//===- Result.h - All that a report needs ---------------------------------===//
+
+#ifndef WARP_TIDY_PROFILE_RESULT_H
+#define WARP_TIDY_PROFILE_RESULT_H
+
+#include "warp-tidy/Profile/Profile.h"
+
+namespace warptidy {
+
+enum class Severity { Remark, Warning, Error };
+enum class Safety { Safe, Unsafe, Advice };
+
+struct Note {
+  Location where;
+  std::string message;
+  /// The source line of `where`.
+  std::string excerpt;
+};
+
+struct Edit {
+  std::string file;
+  uint64_t offset = 0;
+  uint64_t length = 0;
+  std::string text;
+};
+
+struct Fix {
+  std::string description;
+  Safety safety = Safety::Advice;
+  std::vector<Edit> edits;
+  /// Where to make the change.
+  Location where;
+  std::string excerpt;
+};
+
+struct Finding {
+  std::string check;
+  Severity severity = Severity::Remark;
+  Location where;
+  std::string kernel;
+  std::string message;
+  Certainty certainty = Certainty::Exact;
+  /// The share of the kernel's work that this fault wastes, from 0 to 1. It
+  /// ranks findings.
+  double waste = 0;
+  std::string excerpt;
+  std::vector<Note> notes;
+  Fix fix;
+};
+
+struct AccessRow {
+  Location where;
+  AccessKind kind = AccessKind::Load;
+  Space space = Space::Global;
+  unsigned bytes = 0;
+  std::string variable;
+  double requests = 0;
+  double transactions = 0; ///< The mean for a request.
+  double ideal = 0;        ///< The mean for a request.
+  Certainty certainty = Certainty::Exact;
+};
+
+struct BranchRow {
+  Location where;
+  BranchKind kind = BranchKind::If;
+  double executions = 0;
+  double splits = 0;
+  bool provedUniform = false;
+  Certainty certainty = Certainty::Exact;
+};
+
+/// One kernel under one launch.
+struct KernelRow {
+  std::string name;
+  Location where;
+  std::string gpu;
+  Launch launch;
+  bool sampled = false;
+  Resources resources;
+  Occupancy occupancy;
+  std::vector<AccessRow> accesses;
+  std::vector<BranchRow> branches;
+  std::vector<Gap> gaps;
+  /// The check of this launch's most wasteful warning, if it has one.
+  std::string worstCheck;
+};
+
+KernelRow toRow(const KernelProfile &profile);
+
+/// A kernel that could not be analysed; with no `kernel`, a reason why the
+/// file's result may be incomplete.
+struct Skipped {
+  Location where;
+  std::string kernel;
+  std::string reason;
+};
+
+/// The reason for skipping a template, unless another file instantiates it.
+constexpr const char *NotInstantiated = "no file instantiates this template";
+
+/// The result for one file, or for several once merged.
+struct Result {
+  unsigned files = 0;
+  std::vector<KernelRow> kernels;
+  std::vector<Finding> findings;
+  std::vector<Skipped> skipped;
+  std::vector<Note> errors;
+};
+
+/// Joins results into one whose order does not depend on theirs. A site keeps
+/// one finding of each check, the worst, with the others as notes.
+Result merge(std::vector<Result> results);
+
+} // namespace warptidy
+
+#endif

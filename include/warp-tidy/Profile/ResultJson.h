@@ -1,0 +1,25 @@
+//===- ResultJson.h - A result as JSON, and back --------------------------===//
+//
+// One format serves as the public report and as what a worker process returns.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WARP_TIDY_PROFILE_RESULTJSON_H
+#define WARP_TIDY_PROFILE_RESULTJSON_H
+
+#include "warp-tidy/Profile/Result.h"
+
+#include "llvm/Support/Error.h"
+
+namespace warptidy {
+
+constexpr unsigned SchemaVersion = 1;
+
+std::string toJson(const Result &result);
+std::string toJson(const KernelRow &kernel);
+
+llvm::Expected<Result> resultFromJson(llvm::StringRef text);
+
+} // namespace warptidy
+
+#endif

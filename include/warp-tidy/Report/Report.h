@@ -1,0 +1,30 @@
+//===- Report.h - A result, for people to read ----------------------------===//
+
+#ifndef WARP_TIDY_REPORT_REPORT_H
+#define WARP_TIDY_REPORT_REPORT_H
+
+#include "warp-tidy/Profile/Result.h"
+
+#include "llvm/Support/raw_ostream.h"
+
+namespace warptidy {
+
+/// Findings, then kernels that were skipped or only partly analysed, in the
+/// form of Clang's diagnostics. Colour is used if `out` has it enabled.
+void printText(llvm::raw_ostream &out, const Result &result, bool showRemarks);
+
+void printErrors(llvm::raw_ostream &out, const Result &result);
+
+/// A table with a row for each kernel and launch.
+void printSummary(llvm::raw_ostream &out, const Result &result);
+
+/// One line, so that "clean" differs from "found no kernel".
+void printTotals(llvm::raw_ostream &out, const Result &result,
+                 bool remarksAreShown);
+
+/// `text` with nothing that a terminal would act on.
+std::string printable(llvm::StringRef text);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,250 @@
+//===- InstructionMix.cpp - The instructions that a block of code issues --===//
+
+#include "InstructionMix.h"
+
+#include "LoopShape.h"
+
+#include "mlir/Dialect/Math/IR/Math.h"
+
+using namespace mlir;
+
+namespace warptidy {
+namespace {
+
+/// The longest arm that nvcc predicates.
+constexpr double LongestPredicatedArm = 7;
+/// How often nvcc unrolls a simple loop whose trip count it does not know.
+constexpr double Unrolling = 4;
+
+bool isOnlyUsedBy(Operation *op,
+                  llvm::function_ref<bool(Operation *)> accepts) {
+  return llvm::all_of(op->getUsers(), accepts);
+}
+
+/// Work that becomes part of its user: an immediate offset, or the product of a
+/// multiply-add.
+bool isFused(Operation *op) {
+  if (isa<simt::OffsetOp>(op))
+    return constantOf(op->getOperand(1)).has_value();
+  if (isa<arith::AddIOp>(op) && constantOf(op->getOperand(1)))
+    return isOnlyUsedBy(op, [](Operation *user) {
+      return isa<simt::OffsetOp, arith::ExtUIOp>(user);
+    });
+  if (isa<arith::MulIOp, arith::ShLIOp>(op))
+    return op->hasOneUse() &&
+           isa<arith::AddIOp, simt::OffsetOp>(*op->user_begin());
+  if (!isa<arith::MulFOp>(op) || !op->hasOneUse())
+    return false;
+  // Of two products that are added, only one fuses.
+  Operation *sum = *op->user_begin();
+  return isa<arith::AddFOp, arith::SubFOp>(sum) &&
+         (sum->getOperand(0) == op->getResult(0) ||
+          !sum->getOperand(0).getDefiningOp<arith::MulFOp>());
+}
+
+class Counter {
+public:
+  explicit Counter(Region &region) : region(region) {}
+
+  void count(Operation *op, double share) {
+    weight = share;
+    if (op->getNumResults() == 1 && op->getNumOperands() > 0 &&
+        !selectorOf(op) && !isa<simt::SimtDialect>(op->getDialect()))
+      return countArithmetic(op);
+    if (auto opaque = dyn_cast<simt::OpaqueOp>(op)) {
+      add(static_cast<Pipe>(opaque.getPipe()), opaque.getInstructions());
+    } else if (auto index = dyn_cast<simt::IndexOp>(op)) {
+      add(Pipe::Integer, index.getKind() != simt::IndexKind::BlockSize &&
+                             index.getKind() != simt::IndexKind::GridSize);
+    } else if (isa<simt::OffsetOp>(op)) {
+      add(Pipe::Integer, !isFused(op));
+    } else if (isa<simt::AccessOp, simt::CollectiveOp>(op)) {
+      add(Pipe::Memory, 1);
+    } else if (isa<simt::BarrierOp>(op)) {
+      add(Pipe::Control, 1);
+      ++region.barriers;
+    } else if (isa<scf::ConditionOp>(op) ||
+               (isa<scf::IfOp, scf::IndexSwitchOp>(op) && !isPredicated(op))) {
+      add(Pipe::Control, 1);
+    }
+  }
+
+private:
+  void add(Pipe pipe, double instructions) {
+    region.instructions[static_cast<unsigned>(pipe)] += instructions * weight;
+  }
+
+  void countArithmetic(Operation *op) {
+    Type from = op->getOperand(op->getNumOperands() - 1).getType(),
+         to = op->getResult(0).getType();
+    if (isa<arith::ExtSIOp, arith::ExtUIOp, arith::TruncIOp, arith::BitcastOp,
+            arith::IndexCastUIOp, arith::NegFOp, math::AbsFOp>(op))
+      return;
+    if (isa<arith::SelectOp>(op))
+      return add(Pipe::Integer, to.getIntOrFloatBitWidth() > 32 ? 2 : 1);
+    if (isa<FloatType>(from) || isa<FloatType>(to))
+      return countReal(op,
+                       from.isF64() || to.isF64() ? Pipe::Fp64 : Pipe::Fp32);
+    double words = from.getIntOrFloatBitWidth() > 32 ? 2 : 1;
+    if (!isa<arith::DivUIOp, arith::DivSIOp, arith::RemUIOp, arith::RemSIOp>(
+            op))
+      return add(Pipe::Integer, isFused(op) ? words - 1 : words);
+
+    // There is no divider: a constant becomes a shift or a product, and a
+    // variable goes through a floating-point reciprocal.
+    std::optional<int64_t> divisor = constantOf(op->getOperand(1));
+    if (!divisor) {
+      add(Pipe::Special, 3);
+      add(Pipe::Integer, words == 1 ? 15 : 20);
+    } else if (llvm::isPowerOf2_64(*divisor) &&
+               isa<arith::DivUIOp, arith::RemUIOp>(op)) {
+      add(Pipe::Integer, words);
+    } else {
+      add(Pipe::Integer, 3 * words);
+    }
+  }
+
+  void countReal(Operation *op, Pipe pipe) {
+    region.flops += isa<math::FmaOp>(op)
+                        ? 2
+                        : isa<arith::AddFOp, arith::SubFOp, arith::MulFOp,
+                              arith::DivFOp, math::SqrtOp>(op);
+    if (isa<arith::DivFOp, math::SqrtOp>(op)) {
+      add(Pipe::Special, 1);
+      add(pipe, 7);
+    } else if (isa<CastOpInterface>(op) ||
+               isa<math::FloorOp, math::CeilOp, math::TruncOp, math::RoundOp,
+                   math::RoundEvenOp>(op)) {
+      add(pipe == Pipe::Fp64 ? pipe : Pipe::Special, 1);
+    } else {
+      add(pipe, !isFused(op));
+    }
+  }
+
+  Region &region;
+  double weight = 1;
+};
+
+/// The longest chain of global loads that must wait for each other.
+class LoadChains {
+public:
+  void follow(Block &block) {
+    for (Operation &op : block) {
+      unsigned depth = 0;
+      for (Value operand : op.getOperands())
+        depth = std::max(depth, depths.lookup(operand));
+      auto access = dyn_cast<simt::AccessOp>(op);
+      if (isa<simt::BarrierOp>(op)) {
+        floor = longest;
+      } else if (access && likelySpace(access) == simt::Space::Global &&
+                 (access.getKind() == simt::AccessKind::Load ||
+                  !op.use_empty())) {
+        depth = std::max(depth, floor) + 1;
+      } else if (selectorOf(&op) && isPredicated(&op)) {
+        for (mlir::Region &arm : op.getRegions())
+          for (Block &inner : arm) {
+            follow(inner);
+            for (Value passed : inner.getTerminator()->getOperands())
+              depth = std::max(depth, depths.lookup(passed));
+          }
+      }
+      longest = std::max(longest, depth);
+      for (Value result : op.getResults())
+        depths[result] = depth;
+    }
+  }
+
+  unsigned longest = 0;
+
+private:
+  llvm::DenseMap<Value, unsigned> depths;
+  unsigned floor = 0;
+};
+
+/// The operations that only count trips, if nvcc would unroll `loop`: then they
+/// run once for several trips.
+std::optional<llvm::DenseSet<Operation *>>
+overheadIfUnrolled(scf::WhileOp loop) {
+  bool isSimple = !loop.getBefore()
+                       .walk([](Operation *op) {
+                         return isa<scf::WhileOp, simt::BarrierOp>(op)
+                                    ? WalkResult::interrupt()
+                                    : WalkResult::advance();
+                       })
+                       .wasInterrupted();
+  LoopShape shape = isSimple ? shapeOf(loop) : LoopShape();
+  if (!shape.isCounted)
+    return std::nullopt;
+  llvm::DenseSet<Operation *> overhead = {loop.getConditionOp()};
+  overhead.insert_range(shape.exits);
+  for (BlockArgument variable : shape.inductions)
+    overhead.insert(
+        skipPassing(loop.getYieldOp().getOperand(variable.getArgNumber()))
+            .getDefiningOp());
+  return overhead;
+}
+
+/// Whether a trip's loads need what the trip before it loaded.
+bool chasesPointers(scf::WhileOp loop) {
+  SmallVector<Value> addresses;
+  loop.walk(
+      [&](simt::AccessOp access) { addresses.push_back(access.getAddress()); });
+  auto isInside = [&](Value value) {
+    return loop->isAncestor(value.getParentBlock()->getParentOp());
+  };
+  SmallVector<Value> carried;
+  for (Value value : sliceOf(addresses, [&](Value v) {
+         return isInside(v) && !isa<BlockArgument>(v);
+       }))
+    if (isa<BlockArgument>(value) && isInside(value))
+      carried.push_back(value);
+  return llvm::any_of(sliceOf(carried, isInside), [&](Value value) {
+    return isInside(value) && value.getDefiningOp<simt::AccessOp>();
+  });
+}
+
+} // namespace
+
+bool isPredicated(Operation *branch) {
+  if (isa<scf::WhileOp>(branch))
+    return false;
+  for (mlir::Region &arm : branch->getRegions()) {
+    Region total;
+    Counter counter(total);
+    // This stops early, so it is cheap however much the arm holds.
+    WalkResult walked = arm.walk<WalkOrder::PreOrder>([&](Operation *op) {
+      if (op->getNumRegions() == 0)
+        counter.count(op, 1);
+      return isa<scf::WhileOp>(op) ||
+                     total.instructionCount() > LongestPredicatedArm
+                 ? WalkResult::interrupt()
+                 : WalkResult::advance();
+    });
+    if (walked.wasInterrupted())
+      return false;
+  }
+  return true;
+}
+
+Region mixOf(Block &block) {
+  Operation *parent = block.getParentOp();
+  auto loop = dyn_cast<scf::WhileOp>(parent);
+  auto overhead = loop && &block == loop.getBeforeBody()
+                      ? overheadIfUnrolled(loop)
+                      : std::nullopt;
+
+  Region region;
+  Counter counter(region);
+  for (Operation &op : block)
+    counter.count(&op, overhead && overhead->contains(&op) ? 1 / Unrolling : 1);
+  // A predicated arm's loads are in flight together with its parent's.
+  if (!selectorOf(parent) || !isPredicated(parent)) {
+    LoadChains chains;
+    chains.follow(block);
+    region.loadRounds =
+        chains.longest / (overhead && !chasesPointers(loop) ? Unrolling : 1);
+  }
+  return region;
+}
+
+} // namespace warptidy

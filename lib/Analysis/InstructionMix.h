@@ -1,0 +1,23 @@
+//===- InstructionMix.h - The instructions that a block of code issues ----===//
+
+#ifndef WARP_TIDY_ANALYSIS_INSTRUCTIONMIX_H
+#define WARP_TIDY_ANALYSIS_INSTRUCTIONMIX_H
+
+#include "warp-tidy/Profile/Profile.h"
+
+namespace mlir {
+class Block;
+class Operation;
+} // namespace mlir
+
+namespace warptidy {
+
+/// The mix of `block`'s own operations, without the regions inside them.
+Region mixOf(mlir::Block &block);
+
+/// Whether nvcc would issue all arms of this branch under predicates.
+bool isPredicated(mlir::Operation *branch);
+
+} // namespace warptidy
+
+#endif

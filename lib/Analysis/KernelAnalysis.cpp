@@ -1,0 +1,88 @@
+//===- KernelAnalysis.cpp - From a kernel and a launch to a profile -------===//
+
+#include "warp-tidy/Analysis/KernelAnalysis.h"
+
+#include "Assumptions.h"
+#include "Describe.h"
+
+#include "warp-tidy/Analysis/RegisterEstimate.h"
+
+namespace warptidy {
+
+struct KernelAnalysis::Parts {
+  Parts(mlir::Operation *kernel, const KernelFact &fact,
+        const SourceFacts &facts, const Gpu &gpu)
+      : kernel(llvm::cast<mlir::func::FuncOp>(kernel)), facts(facts),
+        dataflow(kernel) {
+    blank.kernel = fact;
+    blank.kernel.launches.clear();
+    blank.gpu = gpu;
+  }
+
+  llvm::Expected<KernelProfile> count(const Launch &launch, Care care) const {
+    KernelProfile profile = blank;
+    profile.launch = launch;
+    // A block that no GPU can start executes nothing.
+    llvm::Expected<Counts> counts = volume(launch.block) > MaxBlockThreads
+                                        ? Counts{Tally(program, false)}
+                                        : countLaunch(program, launch, care);
+    if (!counts)
+      return counts.takeError();
+    describe(kernel, program, dataflow, facts, *counts, profile);
+    return profile;
+  }
+
+  mlir::func::FuncOp kernel;
+  const SourceFacts &facts;
+  LaneDataflow dataflow;
+  Program program;
+  /// The parts of a profile that no launch changes.
+  KernelProfile blank;
+};
+
+KernelAnalysis::KernelAnalysis(std::unique_ptr<Parts> parts)
+    : parts(std::move(parts)) {}
+KernelAnalysis::KernelAnalysis(KernelAnalysis &&) noexcept = default;
+KernelAnalysis::~KernelAnalysis() = default;
+
+llvm::Expected<KernelAnalysis> KernelAnalysis::create(mlir::Operation *kernel,
+                                                      const KernelFact &fact,
+                                                      const SourceFacts &facts,
+                                                      const Gpu &gpu) {
+  auto parts = std::make_unique<Parts>(kernel, fact, facts, gpu);
+  if (llvm::Error error =
+          flatten(parts->kernel, parts->dataflow).moveInto(parts->program))
+    return error;
+  parts->blank.resources.registers =
+      estimateRegisters(parts->kernel, parts->dataflow);
+  return KernelAnalysis(std::move(parts));
+}
+
+std::vector<Launch>
+KernelAnalysis::completeLaunch(const LaunchFacts &facts) const {
+  const KernelFact &fact = parts->blank.kernel;
+  return warptidy::completeLaunch(parts->program, facts, fact,
+                                  guessBlock(parts->kernel, fact),
+                                  parts->blank.gpu);
+}
+
+llvm::Expected<KernelProfile>
+KernelAnalysis::profile(const Launch &launch) const {
+  llvm::Expected<KernelProfile> profile =
+      parts->count(launch, launch.gridAssumed ? Care::Fair : Care::Exact);
+  if (!profile)
+    return profile;
+  auto isWasteful = [](const auto &site) {
+    return site.ratio() > 1 && !site.basis.arguments.empty();
+  };
+  if (llvm::none_of(profile->accesses, isWasteful) &&
+      llvm::none_of(profile->branches, isWasteful))
+    return profile;
+  if (std::optional<Launch> other = withOtherSizes(parts->program, launch))
+    if (auto second =
+            llvm::expectedToOptional(parts->count(*other, Care::Rough)))
+      compareSizes(*profile, *second);
+  return profile;
+}
+
+} // namespace warptidy

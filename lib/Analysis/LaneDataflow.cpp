@@ -1,0 +1,185 @@
+//===- LaneDataflow.cpp - What each value depends on ----------------------===//
+//
+// MLIR's sparse analyses do not see that a branch's results depend on its
+// condition, so this one sits directly on the solver.
+//
+//===----------------------------------------------------------------------===//
+
+#include "warp-tidy/Analysis/LaneDataflow.h"
+
+#include "Structure.h"
+
+#include "mlir/Analysis/DataFlowFramework.h"
+
+using namespace mlir;
+
+namespace warptidy {
+namespace {
+
+class DependenceState : public AnalysisState {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(DependenceState)
+  using AnalysisState::AnalysisState;
+
+  void print(raw_ostream &out) const override { out << dependence.sources; }
+
+  Dependence dependence;
+};
+
+unsigned sourceOf(simt::IndexOp index) {
+  auto axis = static_cast<unsigned>(index.getAxis());
+  switch (index.getKind()) {
+  case simt::IndexKind::Thread:
+    return Dependence::ThreadX << axis;
+  case simt::IndexKind::Block:
+    return Dependence::BlockX << axis;
+  case simt::IndexKind::BlockSize:
+    return Dependence::BlockSize;
+  case simt::IndexKind::GridSize:
+    return Dependence::GridSize;
+  case simt::IndexKind::Lane:
+    break;
+  }
+  return Dependence::Lane;
+}
+
+class DependenceAnalysis : public DataFlowAnalysis {
+public:
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(DependenceAnalysis)
+  using DataFlowAnalysis::DataFlowAnalysis;
+
+  LogicalResult initialize(Operation *kernel) override {
+    for (BlockArgument argument : kernel->getRegion(0).getArguments()) {
+      llvm::SmallBitVector &arguments =
+          getOrCreate<DependenceState>(argument)->dependence.arguments;
+      arguments.resize(argument.getArgNumber() + 1);
+      arguments.set(argument.getArgNumber());
+    }
+    kernel->getRegion(0).walk<WalkOrder::PreOrder>(
+        [&](Operation *op) { (void)visit(getProgramPointAfter(op)); });
+    return success();
+  }
+
+  LogicalResult visit(ProgramPoint *point) override {
+    Operation *op = point->getPrevOp();
+    for (mlir::Region &region : op->getRegions())
+      for (Value argument : region.getArguments())
+        update(point, argument);
+    for (Value result : op->getResults())
+      update(point, result);
+    return success();
+  }
+
+private:
+  const Dependence &read(ProgramPoint *reader, Value value) {
+    return getOrCreateFor<DependenceState>(reader, value)->dependence;
+  }
+
+  void update(ProgramPoint *point, Value value) {
+    Origin origin = originOf(value);
+    Dependence dependence;
+    for (Value input : origin.inputs)
+      dependence.add(read(point, input));
+    if (origin.selector)
+      dependence.add(read(point, origin.selector));
+    if (Operation *op = value.getDefiningOp())
+      addOwnSources(point, op, dependence);
+    auto *state = getOrCreate<DependenceState>(value);
+    propagateIfChanged(state, state->dependence.add(dependence)
+                                  ? ChangeResult::Change
+                                  : ChangeResult::NoChange);
+  }
+
+  void addOwnSources(ProgramPoint *point, Operation *op,
+                     Dependence &dependence) {
+    unsigned &sources = dependence.sources;
+    if (auto index = dyn_cast<simt::IndexOp>(op)) {
+      sources |= sourceOf(index);
+    } else if (auto buffer = dyn_cast<simt::BufferOp>(op)) {
+      if (buffer.getSpace() == simt::Space::Local)
+        sources |= Dependence::Lane;
+    } else if (auto access = dyn_cast<simt::AccessOp>(op)) {
+      auto table = rootOf(access.getAddress()).getDefiningOp<simt::BufferOp>();
+      if (!table || !table.getContents())
+        sources |= Dependence::Data;
+      // An atomic gives each lane its own turn, and ldmatrix its own elements.
+      if (access.getKind() == simt::AccessKind::Atomic ||
+          access.getPredicate() || access.getSpace() == simt::Space::Local)
+        sources |= Dependence::Lane;
+    } else if (auto collective = dyn_cast<simt::CollectiveOp>(op)) {
+      sources = (sources & ~Dependence::AnyLane) | Dependence::Warp |
+                (givesOneValue(point, collective)
+                     ? 0
+                     : (sources & Dependence::AnyLane) | Dependence::Lane);
+    } else if (auto opaque = dyn_cast<simt::OpaqueOp>(op)) {
+      sources |= Dependence::Data;
+      if (opaque.getVaries() == simt::Varies::ByLane)
+        sources |= Dependence::Lane;
+      else if (opaque.getVaries() == simt::Varies::ByWarp)
+        sources |= Dependence::Warp;
+    }
+  }
+
+  bool givesOneValue(ProgramPoint *point, simt::CollectiveOp collective) {
+    switch (collective.getKind()) {
+    case simt::CollectiveKind::Ballot:
+    case simt::CollectiveKind::Sum:
+      return read(point, collective.getMask()).isUniform();
+    case simt::CollectiveKind::ShuffleIndex:
+      // A broadcast within the whole warp.
+      return constantOf(collective.getValues()[2]) == 31 &&
+             read(point, collective.getValues()[1]).isUniform();
+    default:
+      return false;
+    }
+  }
+};
+
+} // namespace
+
+bool Dependence::add(const Dependence &other) {
+  bool grows = (other.sources & ~sources) || other.arguments.test(arguments);
+  sources |= other.sources;
+  arguments |= other.arguments;
+  return grows;
+}
+
+void Dependence::print(raw_ostream &out, func::FuncOp kernel) const {
+  constexpr const char *Names[] = {
+      "thread.x", "thread.y", "thread.z",   "lane",      "warp", "block.x",
+      "block.y",  "block.z",  "block-size", "grid-size", "data"};
+  out << (isUniform() ? "uniform" : "varying");
+  for (auto [bit, name] : llvm::enumerate(Names))
+    if (has(1U << bit))
+      out << ' ' << name;
+  for (unsigned number : arguments.set_bits())
+    if (auto name = kernel.getArgAttrOfType<StringAttr>(number, simt::NameAttr))
+      out << " '" << name.getValue() << "'";
+}
+
+LaneDataflow::LaneDataflow(Operation *kernel)
+    : solver(std::make_unique<DataFlowSolver>()),
+      everything{~0U, llvm::SmallBitVector(
+                          kernel->getRegion(0).getNumArguments(), true)} {
+  solver->load<DependenceAnalysis>();
+  if (failed(solver->initializeAndRun(kernel)))
+    solver->eraseAllStates();
+}
+
+LaneDataflow::~LaneDataflow() = default;
+
+const Dependence &LaneDataflow::of(Value value) const {
+  const auto *state = solver->lookupState<DependenceState>(value);
+  return state ? state->dependence : everything;
+}
+
+Dependence LaneDataflow::ofMask(Operation *op) const {
+  Dependence mask;
+  // A uniform condition takes all lanes or none, so it shapes no mask.
+  for (op = op->getParentOp(); op; op = op->getParentOp())
+    if (Value selector = selectorOf(op); selector && !of(selector).isUniform())
+      mask.add(of(selector));
+  return mask;
+}
+
+} // namespace warptidy

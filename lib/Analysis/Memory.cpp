@@ -1,0 +1,103 @@
+//===- Memory.cpp - Addresses, and the values that loads make up ----------===//
+
+#include "Memory.h"
+
+namespace warptidy {
+namespace {
+
+/// Offsets may be negative.
+constexpr uint64_t Middle = uint64_t{1} << (BufferShift - 1);
+/// Loaded pointers are this far apart, and so aligned.
+constexpr uint64_t LoadedPointerSpacing = 4096;
+
+uint64_t tableValue(llvm::ArrayRef<int8_t> contents, uint64_t offset,
+                    unsigned bits) {
+  uint64_t value = 0;
+  for (unsigned byte = 0; byte * 8 < bits && offset + byte < contents.size();
+       ++byte)
+    value |= uint64_t{static_cast<uint8_t>(contents[offset + byte])}
+             << byte * 8;
+  return value & llvm::maxUIntN(bits);
+}
+
+uint64_t valueInRole(DataRole role, uint64_t address, uint64_t hash,
+                     unsigned bits) {
+  switch (role) {
+  case DataRole::TripCount:
+    return hash % (MostDataTrips + 1);
+  case DataRole::RowStart: {
+    // Rising, so that each row has from 1 to MostDataTrips elements.
+    constexpr uint64_t MeanRow = (MostDataTrips + 1) / 2;
+    return address / llvm::divideCeil(bits, 8) % DataRange * MeanRow +
+           hash % MeanRow;
+  }
+  case DataRole::Size:
+    return LoadedSize;
+  case DataRole::Any:
+    break;
+  }
+  return hash % DataRange;
+}
+
+} // namespace
+
+uint64_t addressOf(const Program &program, unsigned buffer) {
+  return (uint64_t{buffer} << BufferShift) + Middle +
+         program.buffers[buffer].offset;
+}
+
+unsigned bufferAt(const Program &program, uint64_t address,
+                  std::optional<Space> space) {
+  uint64_t number = address >> BufferShift;
+  if (number < program.buffers.size() && number > 0 &&
+      (space != Space::Shared || program.buffers[number].space == *space))
+    return number;
+  unsigned found = 0;
+  if (space == Space::Shared)
+    for (auto [index, buffer] : llvm::enumerate(program.buffers))
+      if (buffer.space == Space::Shared &&
+          buffer.offset <= static_cast<uint32_t>(address) &&
+          buffer.offset >= program.buffers[found].offset)
+        found = index;
+  return found;
+}
+
+uint64_t madeUpValue(uint64_t hash, unsigned bits, bool isReal) {
+  if (isReal)
+    return bitsOfReal(static_cast<int64_t>(hash) * 0x1p-63, bits);
+  return hash % DataRange & llvm::maxUIntN(bits);
+}
+
+void loadValues(const Program &program, const AccessSite &site, LaneMask mask,
+                uint64_t turn, llvm::MutableArrayRef<Lanes> slots) {
+  const Lanes &addresses = slots[site.address];
+  unsigned buffer =
+      bufferAt(program, addresses.values[llvm::countr_zero(mask) % WarpSize],
+               site.space);
+  llvm::ArrayRef<int8_t> table = program.buffers[buffer].contents;
+  for (const AccessSite::Part &part : site.loaded) {
+    Lanes &result = slots[part.slot];
+    result.flags = addresses.flags;
+    if (table.empty())
+      result.flags =
+          Lanes::Loaded |
+          (turn || !addresses.isUniform(mask) ? Lanes::Scattered : 0);
+    for (unsigned lane = 0; lane < WarpSize; ++lane) {
+      uint64_t address = addresses.values[lane] + part.offset;
+      uint64_t hash = mix(address, turn ? turn + lane : 0);
+      uint64_t &value = result.values[lane];
+      if (!table.empty())
+        value =
+            tableValue(table, address - addressOf(program, buffer), part.bits);
+      else if (part.isPointer)
+        value = Middle + hash % DataRange * LoadedPointerSpacing;
+      else if (part.isReal)
+        value = madeUpValue(hash, part.bits, true);
+      else
+        value = valueInRole(site.role, address, hash, part.bits) &
+                llvm::maxUIntN(part.bits);
+    }
+  }
+}
+
+} // namespace warptidy

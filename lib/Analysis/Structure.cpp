@@ -1,0 +1,114 @@
+//===- Structure.cpp - How values flow through structured control flow ----===//
+
+#include "Structure.h"
+
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+
+namespace warptidy {
+
+Value selectorOf(Operation *op) {
+  if (auto loop = dyn_cast<scf::WhileOp>(op))
+    return loop.getConditionOp().getCondition();
+  return isa<scf::IfOp, scf::IndexSwitchOp>(op) ? op->getOperand(0) : Value();
+}
+
+Origin originOf(Value value) {
+  Origin origin;
+  auto pass = [&](Value input) {
+    origin.isPassedOn = true;
+    if (!input.getDefiningOp<simt::UndefinedOp>() &&
+        !llvm::is_contained(origin.inputs, input))
+      origin.inputs.push_back(input);
+  };
+  if (auto argument = dyn_cast<BlockArgument>(value)) {
+    auto loop = dyn_cast<scf::WhileOp>(argument.getOwner()->getParentOp());
+    unsigned number = argument.getArgNumber();
+    if (loop && argument.getOwner() == loop.getBeforeBody()) {
+      pass(loop.getInits()[number]);
+      pass(loop.getYieldOp().getOperand(number));
+    } else if (loop) {
+      pass(loop.getConditionOp().getArgs()[number]);
+    }
+    return origin;
+  }
+
+  Operation *op = value.getDefiningOp();
+  unsigned number = cast<OpResult>(value).getResultNumber();
+  if (auto loop = dyn_cast<scf::WhileOp>(op)) {
+    // Lanes that leave at different trips take different values with them.
+    pass(loop.getConditionOp().getArgs()[number]);
+    origin.selector = selectorOf(op);
+  } else if (Value selector = selectorOf(op)) {
+    for (mlir::Region &arm : op->getRegions())
+      pass(arm.front().getTerminator()->getOperand(number));
+    if (origin.inputs.size() > 1)
+      origin.selector = selector;
+  } else if (auto access = dyn_cast<simt::AccessOp>(op)) {
+    origin.inputs.push_back(access.getAddress());
+  } else {
+    llvm::append_range(origin.inputs, op->getOperands());
+  }
+  return origin;
+}
+
+Value skipPassing(Value value) {
+  while (true) {
+    auto argument = dyn_cast<BlockArgument>(value);
+    if (argument && argument.getOwner()->getParent()->getRegionNumber() == 0)
+      return value;
+    Origin origin = originOf(value);
+    if (!origin.isPassedOn || origin.selector || origin.inputs.size() != 1)
+      return value;
+    value = origin.inputs[0];
+  }
+}
+
+llvm::SetVector<Value> sliceOf(ArrayRef<Value> roots,
+                               llvm::function_ref<bool(Value)> enter) {
+  llvm::SetVector<Value> slice(roots.begin(), roots.end());
+  for (size_t i = 0; i < slice.size(); ++i) {
+    if (!enter(slice[i]))
+      continue;
+    Origin origin = originOf(slice[i]);
+    slice.insert_range(origin.inputs);
+    if (origin.selector)
+      slice.insert(origin.selector);
+  }
+  return slice;
+}
+
+Value rootOf(Value address) {
+  while (true) {
+    Origin origin = originOf(address);
+    Operation *op = address.getDefiningOp();
+    // A pointer that a loop advances stays in the buffer where it started.
+    bool keepsBuffer = isa_and_nonnull<simt::OffsetOp>(op) ||
+                       (origin.isPassedOn && (origin.inputs.size() == 1 ||
+                                              (!op && !origin.inputs.empty())));
+    if (!keepsBuffer || (!op && origin.inputs.size() == 1 &&
+                         cast<BlockArgument>(address)
+                                 .getOwner()
+                                 ->getParent()
+                                 ->getRegionNumber() == 0))
+      return address;
+    address = origin.inputs[0];
+  }
+}
+
+simt::Space likelySpace(simt::AccessOp access) {
+  if (std::optional<simt::Space> named = access.getSpace())
+    return *named;
+  auto buffer = rootOf(access.getAddress()).getDefiningOp<simt::BufferOp>();
+  return buffer ? buffer.getSpace() : simt::Space::Global;
+}
+
+std::optional<int64_t> constantOf(Value value) {
+  APInt number;
+  if (!matchPattern(value, m_ConstantInt(&number)))
+    return std::nullopt;
+  return number.getSExtValue();
+}
+
+} // namespace warptidy

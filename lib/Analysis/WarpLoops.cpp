@@ -1,0 +1,150 @@
+//===- WarpLoops.cpp - The evaluator's loops ------------------------------===//
+//
+// Two trips of a counted loop show how fast each exit test is closing. Until
+// the first of them flips, the same lanes stay active, so that stretch can be
+// stood for by a few weighted trips. The cost then grows with the number of
+// lanes that leave at different trips, not with the trips.
+//
+//===----------------------------------------------------------------------===//
+
+#include "WarpEvaluator.h"
+
+namespace warptidy {
+namespace {
+
+/// A stretch longer than this is taken to have no end.
+constexpr uint64_t Endless = uint64_t{1} << 48;
+
+} // namespace
+
+LaneMask WarpEvaluator::runTrip(const Control &loop, LaneMask mask,
+                                uint64_t trip) {
+  uint64_t outer = std::exchange(occasion, mix(occasion, trip));
+  run(loop.bodies[0], mask);
+  occasion = outer;
+  return mask & slots[loop.selector].truth();
+}
+
+void WarpEvaluator::startNextTrip(const Control &loop, LaneMask mask) {
+  const Body &latch = loop.bodies[1];
+  move(loop.bodies[0].moves, mask, /*isFirst=*/true);
+  if (!latch.steps.empty())
+    run(latch, mask);
+  move(latch.moves, mask, /*isFirst=*/true);
+}
+
+WarpEvaluator::Snapshot WarpEvaluator::snapshot(const Control &loop) const {
+  Snapshot state;
+  for (Slot induction : loop.inductions)
+    state.inductions.push_back(slots[induction].values);
+  for (const Step &test : loop.exitTests)
+    for (unsigned side : {0U, 1U})
+      state.tested.push_back(slots[test.operands[side]].values);
+  return state;
+}
+
+uint64_t WarpEvaluator::tripsUntilChange(const Control &loop, LaneMask mask,
+                                         const Snapshot &before) const {
+  uint64_t trips = UINT64_MAX;
+  for (auto [index, test] : llvm::enumerate(loop.exitTests)) {
+    std::array<uint64_t, 4> last{};
+    for (LaneMask rest = mask; rest; rest &= rest - 1) {
+      unsigned lane = llvm::countr_zero(rest);
+      std::array<uint64_t, 4> seen = {before.tested[2 * index][lane],
+                                      before.tested[2 * index + 1][lane],
+                                      slots[test.operands[0]].values[lane],
+                                      slots[test.operands[1]].values[lane]};
+      if (seen != std::exchange(last, seen))
+        trips = std::min(trips, tripsUntilFlip(test, {seen[0], seen[1]},
+                                               {seen[2], seen[3]}));
+    }
+  }
+  return trips;
+}
+
+/// Stands for `count` trips from `first` on, and leaves the inductions at the
+/// trip after them. Other variables keep whatever the sampled trips made them.
+void WarpEvaluator::sampleTrips(const Control &loop, LaneMask mask,
+                                const Snapshot &before, uint64_t first,
+                                uint64_t count) {
+  Snapshot start = snapshot(loop);
+  auto jump = [&](uint64_t trips) {
+    for (auto [slot, bits, from, previous] :
+         llvm::zip(loop.inductions, loop.inductionBits, start.inductions,
+                   before.inductions))
+      for (unsigned lane = 0; lane < WarpSize; ++lane)
+        slots[slot].values[lane] =
+            (from[lane] + (from[lane] - previous[lane]) * trips) &
+            llvm::maxUIntN(bits);
+  };
+  double outer = std::exchange(
+      weight, weight * count / (sampling.runs * sampling.runLength));
+  uint64_t stratum = count / sampling.runs;
+  for (unsigned run = 0; run < sampling.runs; ++run) {
+    // Not at a round fraction, which would alias with powers of two.
+    uint64_t offset =
+        run * stratum + static_cast<uint64_t>((stratum - sampling.runLength) *
+                                              (run % 2 ? 0.618 : 0.382));
+    jump(offset);
+    for (unsigned trip = 0; trip < sampling.runLength; ++trip) {
+      runTrip(loop, mask, first + offset + trip);
+      startNextTrip(loop, mask);
+    }
+  }
+  jump(count);
+  weight = outer;
+  skippedTrips = true;
+}
+
+void WarpEvaluator::runLoop(const Control &loop, LaneMask mask) {
+  auto [guardedBranch, arrived] = std::exchange(guarded, {None, 0});
+  LaneMask population =
+      guardedBranch == loop.branch && loop.branch != None ? arrived : mask;
+  Effort outside = std::exchange(effort, {});
+  move(loop.entry, mask, /*isFirst=*/true);
+  for (const Move &result : loop.exit)
+    slots[result.to].flags = 0;
+
+  LaneValues trips{};
+  std::optional<Snapshot> before;
+  uint64_t trip = 0, tripsRun = 0,
+           sampled = uint64_t{sampling.runs} * sampling.runLength;
+  // Trips that are known to change nothing, but are too few to sample.
+  uint64_t steady = 0;
+  bool isEndless = false;
+  for (LaneMask active = mask; active && !isOverBudget();) {
+    LaneMask staying = runTrip(loop, active, trip++);
+    uint8_t flags = slots[loop.selector].flags & ~Lanes::Loaded;
+    bool isByChance = !loop.isCounted && (flags & Lanes::Chance);
+    if (++tripsRun >= sampling.mostTrips || isEndless ||
+        (isByChance && trip >= MostDataTrips)) {
+      if (staying && !isByChance)
+        cutLoops.insert(&loop);
+      staying = 0;
+    }
+    if (LaneMask leaving = active & ~staying) {
+      move(loop.exit, leaving, /*isFirst=*/active == mask, flags);
+      for (; leaving; leaving &= leaving - 1)
+        trips[llvm::countr_zero(leaving)] = trip;
+    }
+    if (!(active = staying))
+      break;
+    startNextTrip(loop, active);
+    if (!loop.isCounted || !sampled || (steady && --steady))
+      continue;
+
+    uint64_t count = before ? tripsUntilChange(loop, active, *before) : 0;
+    isEndless = count > Endless;
+    if (count > sampled && !isEndless) {
+      sampleTrips(loop, active, *before, trip, count);
+      trip += count;
+    }
+    steady = count <= sampled ? count : 0;
+    before = count ? std::nullopt : std::optional(snapshot(loop));
+  }
+  if (loop.branch != None && !isOverBudget())
+    tally.addTrips(loop, occasion, population, trips, effort, weight);
+  effort += outside;
+}
+
+} // namespace warptidy

@@ -1,0 +1,98 @@
+//===- BankConflict.cpp - warp-bank-conflict ------------------------------===//
+
+#include "Reporter.h"
+#include "Wording.h"
+
+#include <cmath>
+
+using llvm::formatv;
+
+namespace warptidy {
+namespace {
+
+/// The fewest elements to add to each row that leave the sample request free of
+/// conflicts and aligned.
+std::optional<uint64_t> paddingThatClears(const Access &access,
+                                          const Buffer &array) {
+  if (array.extents.size() < 2 || array.extents.back() == 0 ||
+      array.elementBytes == 0)
+    return std::nullopt;
+  uint64_t rowBytes = array.extents.back() * array.elementBytes;
+  for (uint64_t elements = 1;
+       elements * array.elementBytes <= Banks * BankBytes; ++elements) {
+    uint64_t padding = elements * array.elementBytes;
+    if ((rowBytes + padding) % access.bytes != 0)
+      continue;
+    Request padded = access.sample;
+    for (uint64_t &address : padded.addresses)
+      address += (address - array.offset) / rowBytes * padding;
+    Transactions wavefronts =
+        sharedWavefronts(padded, access.kind == AccessKind::Load);
+    if (wavefronts.count == wavefronts.ideal)
+      return elements;
+  }
+  return std::nullopt;
+}
+
+void advise(const Access &access, const Buffer &array, Diagnosis &diagnosis) {
+  std::string name = quoted(array.bytes ? array.name : access.site.variable);
+  LanePattern pattern = findPattern(access.sample);
+  int64_t stride =
+      std::max(std::abs(pattern.stride), std::abs(pattern.runStride));
+  if (access.isGather) {
+    diagnosis.advice = formatv("if the indices do collide, keep several copies "
+                               "of {0} and spread the lanes over them",
+                               name);
+  } else if (std::optional<uint64_t> padding =
+                 paddingThatClears(access, array)) {
+    diagnosis.advice =
+        formatv("pad each row of {0} by {1}, from {2} to {3}", name,
+                counted(*padding, "element"), array.extents.back(),
+                array.extents.back() + *padding);
+    diagnosis.adviceAt = array.where;
+  } else if (!access.site.field.empty() && array.elementBytes > access.bytes) {
+    diagnosis.advice = formatv("give the field {0} an array of its own, so "
+                               "that neighbouring lanes use neighbouring words",
+                               quoted(access.site.field));
+    diagnosis.adviceAt = array.where;
+  } else if (pattern.isRegular && stride >= Banks * BankBytes / 2 &&
+             pattern.lanes == WarpSize) {
+    diagnosis.advice = formatv("index {0} with rows that are {1} bytes longer, "
+                               "or XOR the column with the row",
+                               name, std::max(access.bytes, BankBytes));
+  } else {
+    diagnosis.advice = formatv(
+        "index {0} so that neighbouring lanes use neighbouring elements", name);
+  }
+}
+
+Diagnosis diagnose(const Access &access, const Buffer &array) {
+  Diagnosis diagnosis;
+  Transactions worst =
+      sharedWavefronts(access.sample, access.kind == AccessKind::Load);
+  double ways = static_cast<double>(worst.count) / worst.ideal;
+  diagnosis.message = formatv(
+      "{0} has {1}{2}-way bank conflicts: {3} a request where {4} would do",
+      accessName(access), ways > 1.02 * access.ratio() ? "up to " : "",
+      figure(std::ceil(ways)),
+      counted(access.transactions / access.requests, "wavefront"),
+      figure(access.ideal / access.requests));
+  diagnosis.reasons = {formatv("{0}, so {1} different words fall in one of the "
+                               "{2} banks, which repeat every {3} bytes",
+                               describeLanes(access), figure(std::ceil(ways)),
+                               Banks, Banks * BankBytes)};
+  advise(access, array, diagnosis);
+  return diagnosis;
+}
+
+} // namespace
+
+void checkBankConflicts(const KernelProfile &kernel, Reporter &report) {
+  for (const Access &access : kernel.accesses)
+    if (access.space == Space::Shared)
+      if (std::optional<Verdict> verdict = report.workload.judge(access))
+        report.add(access.site, access.basis, *verdict,
+                   diagnose(access, kernel.buffers[access.buffer]));
+}
+
+} // namespace warptidy

@@ -1,0 +1,65 @@
+//===- DivergentBranch.cpp - warp-divergent-branch ------------------------===//
+
+#include "Nests.h"
+#include "Reporter.h"
+#include "Wording.h"
+
+using llvm::formatv;
+
+namespace warptidy {
+namespace {
+
+/// "[1.1.1.1.]" for an `if`, and each lane's arm for a switch.
+std::string drawLanes(const Branch &branch) {
+  std::string lanes;
+  for (unsigned lane = 0; lane < WarpSize; ++lane) {
+    uint64_t arm = branch.sample[lane];
+    lanes += !isActive(branch.sampleMask, lane) ? '-'
+             : arm > 9                          ? '+'
+                                                : ".123456789"[arm];
+  }
+  return "[" + lanes + "]";
+}
+
+Diagnosis diagnose(const Branch &branch, const Launch &launch) {
+  double blocks = volume(launch.grid);
+  Diagnosis diagnosis;
+  diagnosis.message = formatv(
+      "{0} on {1} splits {2} of the warps that reach it: {3} a block where {4} "
+      "would do",
+      branch.kind == BranchKind::Switch ? "switch" : "branch",
+      quoted(branch.site.text), percent(branch.splits / branch.executions),
+      counted(branch.warpPaths / blocks, "warp path"),
+      figure(branch.packedWarpPaths / blocks));
+  diagnosis.reasons = {formatv("a warp runs every path that one of its lanes "
+                               "takes; one warp's lanes go {0}, and {1}",
+                               drawLanes(branch), describeCause(branch))};
+  diagnosis.advice = branch.conditionFromData
+                         ? "sort or partition the data by this condition, or "
+                           "compute both results and select one"
+                         : "renumber the work so that the threads on each path "
+                           "are consecutive, or choose the path by "
+                           "warp, as with threadIdx.x / 32";
+  return diagnosis;
+}
+
+} // namespace
+
+void checkDivergentBranches(const KernelProfile &kernel, Reporter &report) {
+  auto judge = [&](const Branch &branch) -> std::optional<Verdict> {
+    // `if (lane == 0)` is how a warp posts its result.
+    if (branch.countsTrips || (branch.electsOneLane && branch.isPredicated))
+      return std::nullopt;
+    std::optional<Verdict> verdict = report.workload.judge(branch);
+    if (verdict)
+      verdict->demoteIf(branch.electsOneLane, "one lane acts for its warp");
+    return verdict;
+  };
+  forOutermost(kernel.branches, judge,
+               [&](const Branch &branch, const Verdict &verdict) {
+                 report.add(branch.site, branch.basis, verdict,
+                            diagnose(branch, kernel.launch));
+               });
+}
+
+} // namespace warptidy

@@ -1,0 +1,50 @@
+//===- DivergentLoop.cpp - warp-divergent-loop ----------------------------===//
+
+#include "Nests.h"
+#include "Reporter.h"
+#include "Wording.h"
+
+using llvm::formatv;
+
+namespace warptidy {
+namespace {
+
+Diagnosis diagnose(const Branch &loop, const Launch &launch) {
+  uint64_t fewest = UINT64_MAX, most = 0;
+  for (unsigned lane = 0; lane < WarpSize; ++lane)
+    if (isActive(loop.sampleMask, lane)) {
+      fewest = std::min(fewest, loop.sample[lane]);
+      most = std::max(most, loop.sample[lane]);
+    }
+  double blocks = volume(launch.grid);
+  Diagnosis diagnosis;
+  diagnosis.message = formatv("lanes leave the loop on {0} at different trips: "
+                              "{1} a block where {2} would do",
+                              quoted(loop.site.text),
+                              counted(loop.warpPaths / blocks, "warp trip"),
+                              figure(loop.packedWarpPaths / blocks));
+  diagnosis.reasons = {
+      formatv("a warp stays until its last lane leaves; one warp's lanes make "
+              "from {0} to {1} trips, and {2}",
+              fewest, most, describeCause(loop))};
+  diagnosis.advice = "give the threads of a warp similar numbers of trips, by "
+                     "sorting or pairing the work; or give each "
+                     "item a warp whose lanes share its trips";
+  return diagnosis;
+}
+
+} // namespace
+
+void checkDivergentLoops(const KernelProfile &kernel, Reporter &report) {
+  forOutermost(
+      kernel.branches,
+      [&](const Branch &loop) {
+        return loop.countsTrips ? report.workload.judge(loop) : std::nullopt;
+      },
+      [&](const Branch &loop, const Verdict &verdict) {
+        report.add(loop.site, loop.basis, verdict,
+                   diagnose(loop, kernel.launch));
+      });
+}
+
+} // namespace warptidy

@@ -1,0 +1,112 @@
+//===- LowOccupancy.cpp - warp-low-occupancy ------------------------------===//
+
+#include "Reporter.h"
+#include "Wording.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+using llvm::formatv;
+
+namespace warptidy {
+namespace {
+
+constexpr double LowFraction = 0.5;
+
+Verdict judge(const KernelProfile &kernel, const Occupancy &now,
+              const Workload &workload) {
+  if (now.blocks == 0)
+    return {true, 1};
+  double inFlight = now.warps * workload.bytesInFlightPerWarp(),
+         needed = kernel.gpu.bytesInFlightToSaturate();
+  Verdict verdict{true};
+  verdict.demoteIf(kernel.kernel.minBlocks &&
+                       now.blocks >= kernel.kernel.minBlocks,
+                   "__launch_bounds__ asks for no more blocks than fit");
+  verdict.demoteIf(
+      inFlight == 0 || !workload.isMemoryHeavy(),
+      "the kernel spends more time computing than on global memory");
+  verdict.demoteIf(
+      inFlight >= needed,
+      "these warps keep enough loads in flight to fill the memory bus");
+  verdict.waste = verdict.isWarning ? 1 - inFlight / needed : 0;
+  return verdict;
+}
+
+std::string advise(const KernelProfile &kernel, const BlockDemand &step) {
+  BlockDemand demand = kernel.demand();
+  Occupancy next = occupancy(kernel.gpu.architecture, step);
+  std::vector<std::string> savings;
+  if (step.registers < demand.registers)
+    savings.push_back(
+        formatv("{0} a thread (down to {1}, which __launch_bounds__({2}, {3}) "
+                "enforces)",
+                counted(demand.registers - step.registers, "register"),
+                step.registers, demand.threads, next.blocks));
+  if (step.sharedBytes < demand.sharedBytes)
+    savings.push_back(
+        formatv("{0} of shared memory a block (down to {1})",
+                counted(demand.sharedBytes - step.sharedBytes, "byte"),
+                step.sharedBytes));
+  return formatv("give up {0} to fit {1}: {2} warps", listOf(savings),
+                 counted(next.blocks, "block"), next.warps);
+}
+
+Diagnosis diagnose(const KernelProfile &kernel, const Occupancy &now,
+                   const BlockDemand &step) {
+  BlockDemand demand = kernel.demand();
+  Diagnosis diagnosis;
+  std::vector<std::string> causes;
+  if (llvm::is_contained(now.limiters, Limiter::Registers)) {
+    causes.push_back(formatv("{0} registers a thread", demand.registers));
+    RegisterSource source = kernel.resources.registersFrom;
+    diagnosis.reasons.emplace_back(
+        source == RegisterSource::Nvcc ? "the register count is nvcc's"
+        : source == RegisterSource::Option
+            ? "the register count is from --registers"
+            : "the register count is an estimate (set with --registers=nvcc or "
+              "--registers=N)");
+  }
+  if (llvm::is_contained(now.limiters, Limiter::Shared))
+    causes.push_back(
+        formatv("{0} bytes of shared memory a block", demand.sharedBytes));
+  if (kernel.launch.dynamicSharedAssumed)
+    diagnosis.reasons.push_back(formatv("assuming {0} bytes of dynamic shared "
+                                        "memory (set with --dynamic-shared)",
+                                        kernel.launch.dynamicShared));
+  diagnosis.message = formatv("{0} leave {1} with {2} of {3} warps an SM{4}",
+                              listOf(causes), quoted(kernel.kernel.name),
+                              now.warps, kernel.gpu.architecture.maxWarps,
+                              now.blocks ? "" : ": the launch cannot start");
+  const Architecture &sm = kernel.gpu.architecture;
+  diagnosis.reasons.insert(
+      diagnosis.reasons.begin(),
+      formatv("an SM of {0} has {1} registers and {2} bytes of shared memory, "
+              "enough for {3} of {4} threads",
+              kernel.gpu.name, SmRegisters, sm.sharedBytes,
+              counted(now.blocks, "block"), demand.threads));
+  diagnosis.advice = advise(kernel, step);
+  return diagnosis;
+}
+
+} // namespace
+
+void checkOccupancy(const KernelProfile &kernel, Reporter &report) {
+  Occupancy now = kernel.occupancy();
+  std::optional<BlockDemand> step =
+      nextOccupancyStep(kernel.gpu.architecture, kernel.demand());
+  // Room for more blocks is no use to a grid whose blocks are all resident.
+  if (!step || now.fraction > LowFraction ||
+      llvm::is_contained(now.limiters, Limiter::Warps) ||
+      volume(kernel.launch.grid) <= uint64_t{now.blocks} * kernel.gpu.sms)
+    return;
+  Basis basis;
+  basis.block = kernel.launch.blockAssumed();
+  basis.resources =
+      kernel.launch.dynamicSharedAssumed ||
+      (kernel.resources.registersFrom == RegisterSource::Estimate &&
+       llvm::is_contained(now.limiters, Limiter::Registers));
+  report.add({{kernel.kernel.where}}, basis,
+             judge(kernel, now, report.workload), diagnose(kernel, now, *step));
+}
+
+} // namespace warptidy

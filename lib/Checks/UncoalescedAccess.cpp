@@ -1,0 +1,97 @@
+//===- UncoalescedAccess.cpp - warp-uncoalesced-access --------------------===//
+
+#include "Reporter.h"
+#include "Wording.h"
+
+using llvm::formatv;
+
+namespace warptidy {
+namespace {
+
+/// Reading every field of a small struct asks for each sector several times,
+/// but it is fetched once. Over more lines than this, L1 itself slows down.
+bool isAbsorbedByCache(const Access &access, const Buffer &buffer) {
+  constexpr double MostLines = 8, LeastUse = 0.9;
+  return access.lines <= MostLines * access.requests &&
+         buffer.blockBytesUsed >= LeastUse * buffer.blockSectors * SectorBytes;
+}
+
+bool isOnlyMisaligned(const Access &access, const LanePattern &pattern) {
+  return pattern.isRegular && !pattern.runStride &&
+         std::abs(pattern.stride) == access.bytes;
+}
+
+std::string advise(const Access &access, const LanePattern &pattern,
+                   const Launch &launch) {
+  std::string name =
+      access.site.variable.empty() ? "the array" : quoted(access.site.variable);
+  int64_t stride = std::abs(pattern.stride);
+  if (access.isGather)
+    return formatv("sort or group the indices, so that neighbouring lanes use "
+                   "nearby elements of {0}",
+                   name);
+  if (isOnlyMisaligned(access, pattern))
+    return formatv("start each warp's part of {0} at a multiple of {1} bytes, "
+                   "for example by padding its rows",
+                   name, SectorBytes);
+  if (pattern.runStride && stride == access.bytes)
+    return formatv("let each run of lanes cover whole {0}-byte sectors of {1}, "
+                   "for example with a block that is wider along x",
+                   SectorBytes, name);
+  if (!access.site.field.empty())
+    return formatv("store {0} as a struct of arrays, so that the field {1} of "
+                   "neighbouring elements lies together",
+                   name, quoted(access.site.field));
+  if (pattern.isRegular && stride <= SectorBytes &&
+      access.strideFormula.empty())
+    return formatv("keep each component of {0} in an array of its own, or move "
+                   "a thread's {1} bytes as aligned vectors",
+                   name, stride);
+  if (launch.block[1] > 1)
+    return formatv("let threadIdx.x pick the column of {0} and threadIdx.y the "
+                   "row; if another access needs the "
+                   "opposite, pass the data through a shared tile",
+                   name);
+  return formatv("let neighbouring threads take neighbouring elements of {0}: "
+                 "give each row to a warp, step by the "
+                 "number of threads, or transpose the array",
+                 name);
+}
+
+Diagnosis diagnose(const Access &access, const Launch &launch) {
+  LanePattern pattern = findPattern(access.sample);
+  Diagnosis diagnosis;
+  diagnosis.message =
+      formatv("{0} is uncoalesced: {1} a request where {2} would do",
+              accessName(access),
+              counted(access.transactions / access.requests, "sector"),
+              figure(access.ideal / access.requests));
+  if (isOnlyMisaligned(access, pattern))
+    diagnosis.reasons = {
+        formatv("the lanes are adjacent, but start inside a {0}-byte sector",
+                SectorBytes)};
+  else
+    diagnosis.reasons = {formatv(
+        "{0}, so a request uses {1} of the bytes in its {2}-byte sectors",
+        describeLanes(access), percent(1 / access.ratio()), SectorBytes)};
+  diagnosis.advice = advise(access, pattern, launch);
+  return diagnosis;
+}
+
+} // namespace
+
+void checkUncoalescedAccesses(const KernelProfile &kernel, Reporter &report) {
+  for (const Access &access : kernel.accesses) {
+    std::optional<Verdict> verdict = access.space == Space::Global
+                                         ? report.workload.judge(access)
+                                         : std::nullopt;
+    if (!verdict)
+      continue;
+    verdict->demoteIf(isAbsorbedByCache(access, kernel.buffers[access.buffer]),
+                      "neighbouring requests use the rest of each sector");
+    report.add(access.site, access.basis, *verdict,
+               diagnose(access, kernel.launch));
+  }
+}
+
+} // namespace warptidy

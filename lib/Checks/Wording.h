@@ -1,0 +1,38 @@
+//===- Wording.h - Figures and names, as messages give them ---------------===//
+
+#ifndef WARP_TIDY_CHECKS_WORDING_H
+#define WARP_TIDY_CHECKS_WORDING_H
+
+#include "warp-tidy/Profile/LanePattern.h"
+#include "warp-tidy/Profile/Profile.h"
+
+#include "llvm/Support/FormatVariadic.h"
+
+namespace warptidy {
+
+std::string quoted(llvm::StringRef name);
+
+/// "3.9", "32" or "1984": one decimal, and none from 20 up.
+std::string figure(double value);
+
+/// "1 sector", "3.9 sectors"
+std::string counted(double value, llvm::StringRef noun);
+
+/// "73%"
+std::string percent(double fraction);
+
+/// "a", "a and b", "a, b and c"
+std::string listOf(llvm::ArrayRef<std::string> items);
+
+/// "read of 'tile'"
+std::string accessName(const Access &access);
+
+/// "neighbouring lanes are 4*n bytes apart"
+std::string describeLanes(const Access &access);
+
+/// "it depends on threadIdx.x"; what stands in for data, if it depends on that.
+std::string describeCause(const Branch &branch);
+
+} // namespace warptidy
+
+#endif

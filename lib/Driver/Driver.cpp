@@ -1,0 +1,158 @@
+//===- Driver.cpp - The warp-tidy command ---------------------------------===//
+
+#include "warp-tidy/Driver/Driver.h"
+
+#include "AnalyseFile.h"
+#include "Workers.h"
+
+#include "warp-tidy/Checks/Checks.h"
+#include "warp-tidy/Profile/ResultJson.h"
+#include "warp-tidy/Report/Report.h"
+
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/WithColor.h"
+
+#include <chrono>
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+constexpr int Succeeded = 0, CouldNotAnalyse = 2;
+
+int fail(Error error) {
+  WithColor::error(errs(), "warp-tidy") << toString(std::move(error)) << '\n';
+  return CouldNotAnalyse;
+}
+
+void listGpus(raw_ostream &out) {
+  constexpr const char *Row = "{0,-20}{1,-8}{2,5}{3,7}{4,11}\n";
+  out << formatv(Row, "name", "arch", "SMs", "MHz", "DRAM GB/s");
+  for (const Gpu &gpu : products())
+    out << formatv(Row, gpu.name,
+                   "sm_" + std::to_string(gpu.architecture.capability), gpu.sms,
+                   gpu.boostMegahertz, gpu.dramGigabytesPerSecond);
+  out << "\nA typical product of an architecture:";
+  for (const Architecture &architecture : architectures())
+    out << " sm_" << architecture.capability;
+  out << '\n';
+}
+
+/// A line on a terminal that counts files, once a run has taken a while.
+class Progress {
+public:
+  Progress(size_t files, bool isWanted)
+      : files(files), isWanted(isWanted && errs().is_displayed()) {}
+  ~Progress() {
+    if (isShown)
+      errs() << "\r\033[K";
+  }
+
+  void update(size_t finished) {
+    isShown = isWanted && std::chrono::steady_clock::now() - start >
+                              std::chrono::seconds(1);
+    if (isShown)
+      errs() << "\ranalysed " << finished << " of " << files << " files";
+  }
+
+private:
+  std::chrono::steady_clock::time_point start =
+      std::chrono::steady_clock::now();
+  size_t files;
+  bool isWanted, isShown = false;
+};
+
+Expected<std::vector<Input>> findInputs(const Options &options) {
+  if (options.inputs.empty())
+    return createStringError("no input files; see --help");
+  Expected<CompileFlags> flags = readFlags(options.compilerArguments);
+  if (!flags)
+    return flags.takeError();
+  std::vector<Input> inputs;
+  for (const std::string &file : options.inputs)
+    inputs.push_back({file, *flags});
+  return inputs;
+}
+
+Result analyse(ArrayRef<Input> inputs, const Options &options) {
+  std::vector<std::string> files;
+  for (const Input &input : inputs)
+    files.push_back(input.file);
+  Progress progress(files.size(), !options.quiet);
+  return merge(runWorkers(
+      files, {options.jobs, options.secondsPerFile, options.megabytesPerFile},
+      [&](size_t index) { return analyseFile(inputs[index], options); },
+      [&](size_t finished) { progress.update(finished); }));
+}
+
+/// A misspelt name must not pass for one that made no difference.
+void rejectUnusedAssumptions(const Options &options, Result &result) {
+  std::set<std::string> names;
+  for (const KernelRow &kernel : result.kernels)
+    for (const auto &argument : kernel.launch.arguments)
+      names.insert(argument.first);
+  for (const auto &[name, value] : options.launch.arguments)
+    if (!result.kernels.empty() && !names.count(name))
+      result.errors.push_back(
+          {{},
+           "--assume names '" + name + "', but no kernel has such an argument" +
+               suggestion(name, std::vector(names.begin(), names.end()))});
+}
+
+Error writeReport(const Result &result, const Options &options) {
+  bool isText = options.format == OutputFormat::Text;
+  auto write = [&](raw_ostream &out) {
+    if (isText)
+      printText(out, result, options.showRemarks);
+    else
+      out << toJson(result);
+    if (options.showSummary)
+      printSummary(isText ? out : errs(), result);
+    return Error::success();
+  };
+  // This writes a temporary file and renames it.
+  if (!options.outputFile.empty() && options.outputFile != "-")
+    return writeToOutput(options.outputFile, write);
+  outs().enable_colors(outs().has_colors() && !std::getenv("NO_COLOR"));
+  cantFail(write(outs()));
+  outs().flush();
+  std::error_code failure = outs().error();
+  outs().clear_error();
+  return failure ? createStringError("cannot write the report: " +
+                                     failure.message())
+                 : Error::success();
+}
+
+} // namespace
+
+int runCommand(ArrayRef<const char *> arguments) {
+  Expected<Options> options = parseOptions(arguments);
+  if (!options)
+    return fail(options.takeError());
+  if (options->listGpus)
+    listGpus(outs());
+  if (options->listChecks)
+    for (const Check &check : allChecks())
+      outs() << check.name << '\n';
+  if (options->listGpus || options->listChecks)
+    return Succeeded;
+
+  Expected<std::vector<Input>> inputs = findInputs(*options);
+  if (!inputs)
+    return fail(inputs.takeError());
+  Result result = analyse(*inputs, *options);
+  rejectUnusedAssumptions(*options, result);
+
+  Error unwritten = writeReport(result, *options);
+  errs().enable_colors(errs().has_colors() && !std::getenv("NO_COLOR"));
+  printErrors(errs(), result);
+  if (!options->quiet)
+    printTotals(errs(), result,
+                options->showRemarks || options->format != OutputFormat::Text);
+  if (unwritten)
+    return fail(std::move(unwritten));
+  return result.errors.empty() ? Succeeded : CouldNotAnalyse;
+}
+
+} // namespace warptidy

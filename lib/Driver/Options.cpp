@@ -1,0 +1,234 @@
+//===- Options.cpp - The command line -------------------------------------===//
+
+#include "Options.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/Threading.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+constexpr const char *Overview =
+    "finds warp divergence, uncoalesced access, bank conflicts and low "
+    "occupancy in CUDA kernels.\n\n"
+    "  Flags for the compiler, as nvcc or clang takes them, go after '--'.\n";
+
+/// The options as they were typed.
+struct Typed {
+  using Text = cl::opt<std::string>;
+  using Flag = cl::opt<bool>;
+  using Value = cl::value_desc;
+
+  cl::list<std::string> inputs{cl::Positional,
+                               cl::desc("FILE... [-- COMPILER FLAGS]")};
+  cl::list<std::string> extraArguments{
+      "extra-arg", Value("flag"), cl::desc("One more flag for the compiler")};
+  Text kernel{"kernel", Value("glob"), cl::desc("Only these kernels")};
+  Text cudaPath{"cuda-path", Value("dir"), cl::desc("The CUDA toolkit to use")};
+  Flag builtinHeaders{
+      "builtin-headers",
+      cl::desc("Use the built-in CUDA headers, and no toolkit")};
+
+  Text gpu{"gpu", Value("name"),
+           cl::desc("A product, or sm_86 for a typical one. Default: the "
+                    "flags' highest architecture, else a100")};
+  Text block{"block", Value("x[,y[,z]]"),
+             cl::desc("Override the launch's block")};
+  Text grid{"grid", Value("x[,y[,z]]"), cl::desc("Override the launch's grid")};
+  cl::opt<unsigned> dynamicShared{
+      "dynamic-shared", Value("bytes"),
+      cl::desc("Override the launch's shared memory")};
+  cl::list<std::string> assume{
+      "assume", Value("name=value"),
+      cl::desc("A kernel argument's value; may be repeated")};
+  Text registers{"registers", Value("auto|estimate|nvcc|N"), cl::init("auto"),
+                 cl::desc("Where the register count comes from")};
+
+  cl::opt<unsigned> jobs{"j", cl::Prefix, Value("n"), cl::init(0),
+                         cl::desc("Files at once. Default: one for each core")};
+  cl::opt<unsigned> seconds{
+      "time-limit", Value("seconds"), cl::init(300),
+      cl::desc("For each file; 0 for none. Default: 300")};
+  cl::opt<unsigned> megabytes{
+      "memory-limit", Value("MiB"), cl::init(8192),
+      cl::desc("For each file; 0 for none. Default: 8192")};
+
+  cl::opt<OutputFormat> format{
+      "output-format", cl::desc("The report's form"),
+      cl::values(clEnumValN(OutputFormat::Text, "text",
+                            "As Clang's diagnostics (the default)"),
+                 clEnumValN(OutputFormat::Json, "json",
+                            "Every count, and remarks too"))};
+  Text output{"o", Value("file"), cl::desc("Write the report there")};
+  Flag remarks{"remarks", cl::desc("Show remarks in text too")};
+  Flag summary{"summary", cl::desc("Add a table of kernels")};
+  Flag quiet{"quiet",
+             cl::desc("Leave out the progress line and the closing counts")};
+  Flag listGpus{"list-gpus", cl::desc("List the known GPUs")};
+  Flag listChecks{"list-checks", cl::desc("List the checks")};
+};
+
+/// LLVM's shared library brings thousands of options that mean nothing here.
+void dropForeignOptions() {
+  SmallPtrSet<cl::Option *, 8> foreign;
+  for (const auto &[name, option] : cl::getRegisteredOptions())
+    if (name != "help" && name != "h" && name != "version")
+      foreign.insert(option);
+  for (cl::Option *option : foreign)
+    option->removeArgument();
+}
+
+Error readExtents(const Typed::Text &option,
+                  std::array<std::optional<uint32_t>, 3> &extents) {
+  if (!option.getNumOccurrences())
+    return Error::success();
+  SmallVector<StringRef> parts;
+  StringRef(option).split(parts, StringRef(option).contains('x') ? 'x' : ',');
+  for (size_t axis = 0; axis < 3; ++axis) {
+    int32_t extent = 1;
+    if (parts.size() > 3 ||
+        (axis < parts.size() && parts[axis].trim().getAsInteger(10, extent)) ||
+        extent <= 0)
+      return createStringError(
+          "--" + option.ArgStr +
+          " needs one to three positive numbers, such as 32,8, not '" + option +
+          "'");
+    extents[axis] = extent;
+  }
+  return Error::success();
+}
+
+Error readAssumption(StringRef text, Arguments &arguments) {
+  auto [name, value] = text.split('=');
+  int64_t integer = value == "true";
+  double real = 0;
+  bool isHexadecimal = value.contains_insensitive("0x");
+  if (!name.empty() && (value == "true" || value == "false" ||
+                        !value.getAsInteger(isHexadecimal ? 0 : 10, integer)))
+    arguments[name.str()] = integer;
+  else if (!name.empty() && !value.empty() && to_float(value, real) &&
+           std::abs(real) < 0x1p63)
+    arguments[name.str()] = real;
+  else
+    return createStringError("--assume needs NAME=NUMBER, not '" + text + "'");
+  return Error::success();
+}
+
+Error readLaunch(const Typed &typed, PartialLaunch &launch) {
+  if (typed.dynamicShared.getNumOccurrences())
+    launch.dynamicShared = typed.dynamicShared;
+  for (const std::string &text : typed.assume)
+    if (Error error = readAssumption(text, launch.arguments))
+      return error;
+  if (Error error = readExtents(typed.block, launch.block))
+    return error;
+  return readExtents(typed.grid, launch.grid);
+}
+
+Error readRegisters(StringRef text, Options &options) {
+  options.registerMode = text == "auto"       ? RegisterMode::Auto
+                         : text == "estimate" ? RegisterMode::Estimate
+                         : text == "nvcc"     ? RegisterMode::Nvcc
+                                              : RegisterMode::Given;
+  if (options.registerMode == RegisterMode::Given &&
+      (text.getAsInteger(10, options.registers) || options.registers < 1 ||
+       options.registers > MaxThreadRegisters))
+    return createStringError("--registers needs auto, estimate, nvcc or a "
+                             "number from 1 to 255, not '" +
+                             text + "'");
+  return Error::success();
+}
+
+Error chooseToolkit(const Typed &typed, Options &options) {
+  std::optional<Toolkit> toolkit;
+  if (typed.cudaPath.empty())
+    toolkit = findToolkit();
+  else if (Error error = openToolkit(typed.cudaPath).moveInto(toolkit))
+    return error;
+  if (!typed.builtinHeaders)
+    options.toolkit = toolkit;
+  bool mustAsk = options.registerMode == RegisterMode::Nvcc;
+  if (toolkit && !toolkit->nvcc.empty() && (mustAsk || !typed.builtinHeaders))
+    options.compiler = toolkit;
+  if (mustAsk && !options.compiler)
+    return createStringError("--registers=nvcc needs a CUDA toolkit with nvcc; "
+                             "name one with --cuda-path");
+  return Error::success();
+}
+
+Error interpret(const Typed &typed, Options &options) {
+  append_range(options.inputs, typed.inputs);
+  append_range(options.compilerArguments, typed.extraArguments);
+  options.jobs =
+      typed.jobs ? typed.jobs : hardware_concurrency().compute_thread_count();
+  options.secondsPerFile = typed.seconds;
+  options.megabytesPerFile = typed.megabytes;
+  options.format = typed.format;
+  options.outputFile = typed.output;
+  options.showRemarks = typed.remarks;
+  options.showSummary = typed.summary;
+  options.quiet = typed.quiet;
+  options.listGpus = typed.listGpus;
+  options.listChecks = typed.listChecks;
+
+  if (typed.gpu.getNumOccurrences() && !(options.gpu = findGpu(typed.gpu)))
+    return createStringError("unknown GPU '" + typed.gpu + "'" +
+                             suggestion(typed.gpu, gpuNames()) +
+                             " (see --list-gpus)");
+  if (typed.kernel.getNumOccurrences())
+    if (Error error = GlobPattern::create(typed.kernel, /*MaxSubPatterns=*/256)
+                          .moveInto(options.kernels))
+      return createStringError("--kernel: " + toString(std::move(error)));
+  if (Error error = joinErrors(readLaunch(typed, options.launch),
+                               readRegisters(typed.registers, options)))
+    return error;
+  return chooseToolkit(typed, options);
+}
+
+} // namespace
+
+std::string suggestion(StringRef name, ArrayRef<std::string> candidates) {
+  auto distance = [&](StringRef candidate) {
+    return name.edit_distance_insensitive(candidate);
+  };
+  const auto *nearest = min_element(candidates, [&](StringRef a, StringRef b) {
+    return distance(a) < distance(b);
+  });
+  if (candidates.empty() ||
+      distance(*nearest) > std::max<size_t>(2, nearest->size() / 2))
+    return "";
+  return "; did you mean '" + *nearest + "'?";
+}
+
+Expected<Options> parseOptions(ArrayRef<const char *> arguments) {
+  ArrayRef<const char *> own =
+      arguments.take_until([](StringRef word) { return word == "--"; });
+  Options options;
+  if (own.size() < arguments.size())
+    options.compilerArguments.assign(arguments.begin() + own.size() + 1,
+                                     arguments.end());
+
+  dropForeignOptions();
+  // The glob refers to its text, so this lives as long as the program.
+  static Typed typed;
+  cl::SetVersionPrinter(
+      [](raw_ostream &out) { out << "warp-tidy " WARP_TIDY_VERSION "\n"; });
+  std::string problems;
+  raw_string_ostream stream(problems);
+  if (!cl::ParseCommandLineOptions(own.size(), own.data(), Overview, &stream)) {
+    StringRef text = StringRef(problems).trim();
+    text.consume_front("warp-tidy: ");
+    return createStringError(
+        text.empty() ? "the command line is wrong; see --help" : text);
+  }
+  if (Error error = interpret(typed, options))
+    return error;
+  return options;
+}
+
+} // namespace warptidy

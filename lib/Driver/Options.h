@@ -1,0 +1,57 @@
+//===- Options.h - The command line ---------------------------------------===//
+
+#ifndef WARP_TIDY_DRIVER_OPTIONS_H
+#define WARP_TIDY_DRIVER_OPTIONS_H
+
+#include "warp-tidy/Frontend/Toolkit.h"
+#include "warp-tidy/Hardware/Gpu.h"
+#include "warp-tidy/Profile/Launch.h"
+
+#include "llvm/Support/GlobPattern.h"
+
+namespace warptidy {
+
+enum class RegisterMode { Auto, Estimate, Nvcc, Given };
+enum class OutputFormat { Text, Json };
+
+struct Options {
+  // What to read.
+  std::vector<std::string> inputs;
+  std::vector<std::string> compilerArguments;
+  std::optional<llvm::GlobPattern> kernels;
+  /// For headers; with none, the built-in ones serve.
+  std::optional<Toolkit> toolkit;
+
+  // What to suppose.
+  std::optional<Gpu> gpu;
+  PartialLaunch launch;
+  RegisterMode registerMode = RegisterMode::Auto;
+  unsigned registers = 0;
+  /// Whose nvcc to ask for register counts, if any.
+  std::optional<Toolkit> compiler;
+
+  // How to run.
+  unsigned jobs = 1;
+  unsigned secondsPerFile = 0;
+  unsigned megabytesPerFile = 0;
+
+  // What to print.
+  OutputFormat format = OutputFormat::Text;
+  std::string outputFile;
+  bool showRemarks = false;
+  bool showSummary = false;
+  bool quiet = false;
+  bool listGpus = false;
+  bool listChecks = false;
+};
+
+/// Prints the help or the version and exits, if asked to.
+llvm::Expected<Options> parseOptions(llvm::ArrayRef<const char *> arguments);
+
+/// "; did you mean 'x'?" for the candidate nearest to `name`, or nothing.
+std::string suggestion(llvm::StringRef name,
+                       llvm::ArrayRef<std::string> candidates);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,58 @@
+//===- Registers.cpp - Chooses each kernel's register count ---------------===//
+
+#include "Registers.h"
+
+#include "warp-tidy/Checks/Checks.h"
+#include "warp-tidy/Frontend/Nvcc.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+/// ptxas spills rather than pass this. A kernel's own limits override
+/// -maxrregcount.
+unsigned registerLimit(const KernelFact &kernel, const CompileFlags &flags) {
+  unsigned limit = flags.maxRegisters ? flags.maxRegisters : MaxThreadRegisters;
+  if (kernel.maxRegisters)
+    limit = kernel.maxRegisters;
+  else if (kernel.maxThreads)
+    limit = mostRegistersFor(kernel.maxThreads, std::max(kernel.minBlocks, 1U));
+  constexpr unsigned FewestPossible = 16;
+  return std::clamp(limit, FewestPossible, MaxThreadRegisters);
+}
+
+} // namespace
+
+Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
+                      const CompileJob &job, const Options &options) {
+  bool ask = false;
+  for (KernelProfile &profile : profiles) {
+    Resources &resources = profile.resources;
+    unsigned limit = registerLimit(profile.kernel, job.flags);
+    resources.registers = std::min(resources.registers, limit);
+    if (options.registerMode == RegisterMode::Given) {
+      resources.registers = options.registers;
+      resources.registersFrom = RegisterSource::Option;
+    }
+    ask = ask || options.registerMode == RegisterMode::Nvcc ||
+          (options.registerMode == RegisterMode::Auto && options.compiler &&
+           hingesOnRegisters(profile, limit));
+  }
+  if (!ask)
+    return Error::success();
+
+  Expected<MachineReport> report = askNvcc(*options.compiler, job);
+  if (!report)
+    return report.takeError();
+  for (KernelProfile &profile : profiles)
+    if (auto found = report->find(comparableName(profile.kernel.symbol));
+        found != report->end()) {
+      profile.resources.registers = found->second.registers;
+      profile.resources.registersFrom = RegisterSource::Nvcc;
+      profile.resources.localBytes = found->second.stackBytes;
+    }
+  return Error::success();
+}
+
+} // namespace warptidy

@@ -1,0 +1,19 @@
+//===- Registers.h - Chooses each kernel's register count -----------------===//
+
+#ifndef WARP_TIDY_DRIVER_REGISTERS_H
+#define WARP_TIDY_DRIVER_REGISTERS_H
+
+#include "Options.h"
+
+#include "warp-tidy/Frontend/Compile.h"
+
+namespace warptidy {
+
+/// Replaces the estimates in one file's profiles with the counts that the
+/// options ask for. If nvcc fails, the estimates stay and the error says why.
+llvm::Error settleRegisters(llvm::MutableArrayRef<KernelProfile> profiles,
+                            const CompileJob &job, const Options &options);
+
+} // namespace warptidy
+
+#endif

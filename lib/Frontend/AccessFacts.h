@@ -1,0 +1,24 @@
+//===- AccessFacts.h - How each access and variable is spelt --------------===//
+
+#ifndef WARP_TIDY_FRONTEND_ACCESSFACTS_H
+#define WARP_TIDY_FRONTEND_ACCESSFACTS_H
+
+#include "UserCode.h"
+
+#include "warp-tidy/Profile/SourceFacts.h"
+
+namespace clang {
+class VarDecl;
+} // namespace clang
+
+namespace warptidy {
+
+/// Fills `facts.accesses` from the user's device code.
+void recordAccesses(const clang::ASTContext &context, const UserCode &code,
+                    SourceFacts &facts);
+
+VariableFact describeVariable(const clang::VarDecl &variable);
+
+} // namespace warptidy
+
+#endif

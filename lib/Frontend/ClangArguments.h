@@ -1,0 +1,14 @@
+//===- ClangArguments.h - The command that makes Clang read as nvcc does --===//
+
+#ifndef WARP_TIDY_FRONTEND_CLANGARGUMENTS_H
+#define WARP_TIDY_FRONTEND_CLANGARGUMENTS_H
+
+#include "warp-tidy/Frontend/Compile.h"
+
+namespace warptidy {
+
+std::vector<std::string> clangArguments(const CompileJob &job);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,147 @@
+//===- Compile.cpp - Runs Clang on one file -------------------------------===//
+
+#include "warp-tidy/Frontend/Compile.h"
+
+#include "ClangArguments.h"
+#include "Generate.h"
+#include "SharedAttribute.h"
+#include "SourceFiles.h"
+
+#include "warp-tidy/Frontend/SourceText.h"
+
+#include "clang/AST/ASTConsumer.h"
+#include "clang/AST/DeclGroup.h"
+#include "clang/Driver/CreateInvocationFromArgs.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "clang/Frontend/FrontendAction.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+
+namespace warptidy {
+namespace {
+
+/// After this many, errors are mostly echoes of the first.
+constexpr size_t MostErrorsShown = 20;
+
+using Finish = llvm::function_ref<void(ArrayRef<Decl *>)>;
+
+/// Holds every declaration back until the file has been read, so that the AST
+/// can be tagged, and errors weighed, before any code is generated.
+class HoldingConsumer : public ASTConsumer {
+public:
+  explicit HoldingConsumer(Finish finish) : finish(finish) {}
+
+  bool HandleTopLevelDecl(DeclGroupRef group) override {
+    llvm::append_range(declarations, group);
+    return true;
+  }
+  void HandleCXXStaticMemberVarInstantiation(VarDecl *variable) override {
+    declarations.push_back(variable);
+  }
+  void HandleTranslationUnit(ASTContext &) override { finish(declarations); }
+
+private:
+  Finish finish;
+  std::vector<Decl *> declarations;
+};
+
+class ParseAction : public ASTFrontendAction {
+public:
+  explicit ParseAction(Finish finish) : finish(finish) {}
+
+  std::unique_ptr<ASTConsumer> CreateASTConsumer(CompilerInstance &,
+                                                 StringRef) override {
+    return std::make_unique<HoldingConsumer>(finish);
+  }
+
+private:
+  Finish finish;
+};
+
+std::unique_ptr<CompilerInvocation>
+invocationFor(const CompileJob &job, ErrorLog &log,
+              const IntrusiveRefCntPtr<llvm::vfs::FileSystem> &files) {
+  std::vector<std::string> arguments = clangArguments(job);
+  std::vector<const char *> words;
+  words.reserve(arguments.size());
+  for (const std::string &argument : arguments)
+    words.push_back(argument.c_str());
+  DiagnosticOptions options;
+  std::unique_ptr<CompilerInvocation> invocation = createInvocation(
+      words, {CompilerInstance::createDiagnostics(*files, options, &log, false),
+              files});
+  if (!invocation)
+    return nullptr;
+  invocation->getLangOpts().GPUAllowDeviceInit = true;
+  CodeGenOptions &codeGen = invocation->getCodeGenOpts();
+  codeGen.setDebugInfo(llvm::codegenoptions::DebugLineTablesOnly);
+  codeGen.DebugColumnInfo = true;
+  // Otherwise paths under the working directory lose their beginning.
+  codeGen.DebugCompilationDir = ".";
+  // Their clean-up blocks would reroute every `break` and `return`.
+  codeGen.DisableLifetimeMarkers = true;
+  return invocation;
+}
+
+Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
+                          llvm::LLVMContext &context) {
+  ErrorLog log;
+  auto files = createSourceFiles(overrides);
+  std::optional<Compiled> result;
+  if (std::unique_ptr<CompilerInvocation> invocation =
+          invocationFor(job, log, files)) {
+    CompilerInstance compiler(std::move(invocation));
+    compiler.setVirtualFileSystem(files);
+    compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
+    log.watch(compiler);
+    auto finish = [&](ArrayRef<Decl *> declarations) {
+      std::vector<CompileError> errors = log.errors;
+      if (llvm::none_of(
+              errors, [](const CompileError &error) { return error.isFatal; }))
+        result = generate(compiler, declarations, errors, context);
+    };
+    ParseAction action(finish);
+    compiler.ExecuteAction(action);
+  }
+  if (result)
+    return std::move(*result);
+  Compiled failed;
+  for (const CompileError &error : log.errors)
+    failed.errors.push_back(error.shown);
+  if (failed.errors.empty())
+    failed.errors.push_back({{}, "Clang could not be started on this file"});
+  return failed;
+}
+
+} // namespace
+
+Compiled compile(const CompileJob &job, llvm::LLVMContext &context) {
+  Location wholeFile = {normalisedPath(job.file)};
+  if (Expected<std::string> text = readSource(job.file); !text)
+    return {
+        nullptr,
+        {},
+        {{wholeFile, "cannot read this file: " + toString(text.takeError())}}};
+
+  registerSharedAttribute();
+  Compiled compiled = parseAndGenerate(job, {}, context);
+  if (compiled.errors.size() > MostErrorsShown)
+    compiled.errors.resize(MostErrorsShown);
+  for (Note &error : compiled.errors) {
+    if (error.where.file.empty() || error.where.file[0] == '<')
+      error.where = wholeFile;
+    else if (error.where.file != wholeFile.file)
+      error.message += " (while reading " + wholeFile.file + ")";
+  }
+  if (!job.toolkit && !compiled.errors.empty())
+    compiled.errors.front().message +=
+        "; no CUDA toolkit was used, and the built-in headers cover only "
+        "common calls: if this "
+        "file needs more, install the toolkit's headers (conda-forge's "
+        "cuda-nvcc is enough) and "
+        "pass --cuda-path";
+  return compiled;
+}
+
+} // namespace warptidy

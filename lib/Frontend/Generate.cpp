@@ -1,0 +1,192 @@
+//===- Generate.cpp - From a parsed file to IR and facts ------------------===//
+
+#include "Generate.h"
+
+#include "AccessFacts.h"
+#include "BranchMarks.h"
+#include "KernelFacts.h"
+#include "LaunchSites.h"
+#include "SourceFiles.h"
+#include "Spellings.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
+#include "clang/AST/GlobalDecl.h"
+#include "clang/CodeGen/ModuleBuilder.h"
+#include "clang/Frontend/CompilerInstance.h"
+#include "llvm/IR/Module.h"
+
+using namespace clang;
+
+namespace warptidy {
+namespace {
+
+class Generator {
+public:
+  Generator(CompilerInstance &compiler, ArrayRef<CompileError> errors)
+      : compiler(compiler), ast(compiler.getASTContext()), errors(errors),
+        reach(errors), code(findUserCode(ast)) {}
+
+  Compiled run(ArrayRef<Decl *> declarations, llvm::LLVMContext &context) {
+    chooseKernels();
+    accountForErrors();
+    listUninstantiatedKernels();
+    if (kernels.empty())
+      return std::move(result);
+    LaunchSites launches = findLaunchSites(ast, code);
+    recordAccesses(ast, code, result.facts);
+    tagConditions(compiler.getSema(), code, result.facts);
+    listSystemFiles();
+
+    // The parser's engine has seen errors, which would stop code generation.
+    ErrorLog log;
+    DiagnosticsEngine diagnostics(DiagnosticIDs::create(),
+                                  compiler.getDiagnosticOpts(), &log, false);
+    diagnostics.setSourceManager(&ast.getSourceManager());
+    diagnostics.setIgnoreAllWarnings(true);
+    codeGen = CreateLLVMCodeGen(
+        diagnostics, "device", compiler.getVirtualFileSystemPtr(),
+        compiler.getHeaderSearchOpts(), compiler.getPreprocessorOpts(),
+        compiler.getCodeGenOpts(), context);
+    codeGen->Initialize(ast);
+    for (Decl *declaration : declarations)
+      emit(*declaration);
+    for (const FunctionDecl *kernel : kernels) {
+      KernelFact &fact =
+          result.facts.kernels.emplace_back(describeKernel(*kernel));
+      GlobalDecl global(kernel, KernelReferenceKind::Kernel);
+      codeGen->GetAddrOfGlobal(global, /*isForDefinition=*/false);
+      fact.symbol = codeGen->GetMangledName(global);
+      fact.launches = std::move(launches[kernel]);
+    }
+    codeGen->HandleTranslationUnit(ast);
+    for (const CompileError &error : log.errors)
+      result.errors.push_back(error.shown);
+    if (codeGen->GetModule()) {
+      describeVariables(*codeGen->GetModule());
+      result.module = codeGen->ReleaseModule();
+      turnTagsIntoMarkers(*result.module);
+    }
+    codeGen.reset();
+    return std::move(result);
+  }
+
+private:
+  void chooseKernels() {
+    for (const FunctionDecl *function : code.functions) {
+      const CompileError *cause = nullptr;
+      if (!isKernel(*function))
+        continue;
+      if (reach.isSound(*function, &cause)) {
+        kernels.push_back(function);
+        continue;
+      }
+      reachKernels.insert(cause ? cause : &errors.front());
+      result.skipped.push_back({locateName(*function), kernelName(*function),
+                                "it, or code that it uses, does not compile"});
+    }
+  }
+
+  /// Whether nvcc, too, would surely stop, or a kernel may have been lost.
+  bool isReal(const CompileError &error) const {
+    if (reachKernels.contains(&error) || kernels.empty())
+      return true;
+    if (!error.function)
+      return error.isSyntax;
+    return isKernel(*error.function) && !error.function->isDependentContext();
+  }
+
+  void accountForErrors() {
+    std::vector<const CompileError *> tolerated;
+    for (const CompileError &error : errors)
+      if (isReal(error))
+        result.errors.push_back(error.shown);
+      else
+        tolerated.push_back(&error);
+    if (tolerated.empty())
+      return;
+    const Note &first = tolerated.front()->shown;
+    std::string others =
+        tolerated.size() > 1
+            ? " (and " + std::to_string(tolerated.size() - 1) + " more)"
+            : "";
+    result.skipped.push_back(
+        {first.where, "",
+         "the result for this file may be incomplete, because of an error "
+         "outside its kernels: " +
+             first.message + others});
+  }
+
+  void listUninstantiatedKernels() {
+    llvm::DenseSet<const FunctionDecl *> instantiated;
+    for (const FunctionDecl *function : code.functions)
+      instantiated.insert(function->getTemplateInstantiationPattern());
+    for (const FunctionDecl *pattern : code.kernelTemplates)
+      if (!instantiated.contains(pattern))
+        result.skipped.push_back(
+            {locateName(*pattern), kernelName(*pattern), NotInstantiated});
+  }
+
+  void listSystemFiles() {
+    const SourceManager &sources = ast.getSourceManager();
+    for (unsigned i = 0; i < sources.local_sloc_entry_size(); ++i) {
+      const SrcMgr::SLocEntry &entry = sources.getLocalSLocEntry(i);
+      if (!entry.isFile())
+        continue;
+      const SrcMgr::FileInfo &file = entry.getFile();
+      if (SrcMgr::isSystem(file.getFileCharacteristic()) ||
+          file.getName().starts_with(OwnHeaders))
+        result.facts.systemFiles.insert(normalisedPath(file.getName()));
+    }
+  }
+
+  void emit(Decl &declaration) {
+    if (isa<NamespaceDecl, LinkageSpecDecl>(declaration)) {
+      for (Decl *member : cast<DeclContext>(declaration).decls())
+        emit(*member);
+      return;
+    }
+    // Inline functions and the like are generated only when something uses
+    // them, and by then their user has been found sound.
+    if (declaration.isInvalidDecl() ||
+        (!errors.empty() && isa<FunctionDecl, VarDecl>(declaration) &&
+         !declaration.isTemplated() && isOnDevice(declaration) &&
+         ast.DeclMustBeEmitted(&declaration) && !reach.isSound(declaration)))
+      return;
+    codeGen->HandleTopLevelDecl(DeclGroupRef(&declaration));
+  }
+
+  static bool isOnDevice(const Decl &declaration) {
+    return declaration.hasAttr<CUDAGlobalAttr>() ||
+           declaration.hasAttr<CUDADeviceAttr>() ||
+           declaration.hasAttr<CUDAConstantAttr>();
+  }
+
+  void describeVariables(const llvm::Module &module) {
+    std::map<std::string, VariableFact> &variables = result.facts.variables;
+    for (const llvm::GlobalVariable &global : module.globals())
+      if (const auto *variable = dyn_cast_or_null<VarDecl>(
+              codeGen->GetDeclForMangledName(global.getName())))
+        variables[global.getName().str()] = describeVariable(*variable);
+  }
+
+  CompilerInstance &compiler;
+  ASTContext &ast;
+  ArrayRef<CompileError> errors;
+  ErrorReach reach;
+  UserCode code;
+  std::vector<const FunctionDecl *> kernels;
+  llvm::DenseSet<const CompileError *> reachKernels;
+  std::unique_ptr<CodeGenerator> codeGen;
+  Compiled result;
+};
+
+} // namespace
+
+Compiled generate(CompilerInstance &compiler, ArrayRef<Decl *> declarations,
+                  ArrayRef<CompileError> errors, llvm::LLVMContext &context) {
+  return Generator(compiler, errors).run(declarations, context);
+}
+
+} // namespace warptidy

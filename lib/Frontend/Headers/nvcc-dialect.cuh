@@ -1,0 +1,40 @@
+// What nvcc offers every file, and Clang's headers do not.
+#pragma clang system_header
+
+#include <assert.h>
+#include <ctype.h>
+#include <math.h>
+#include <new>
+#include <stdint.h>
+#include <stdio.h>
+#include <time.h>
+#include <type_traits>
+
+#define __NVCC__ 1
+#define __CUDACC_VER_MAJOR__ __WARP_TIDY_CUDA_MAJOR__
+#define __CUDACC_VER_MINOR__ __WARP_TIDY_CUDA_MINOR__
+#define __CUDACC_VER_BUILD__ 0
+#define __CUDA_API_VER_MAJOR__ __WARP_TIDY_CUDA_MAJOR__
+#define __CUDA_API_VER_MINOR__ __WARP_TIDY_CUDA_MINOR__
+
+#undef __shared__
+#define __shared__ __attribute__((warp_tidy_shared))
+#undef __managed__
+#define __managed__ __attribute__((device))
+#undef __maxnreg__
+#define __maxnreg__(N) __attribute__((annotate("maxnreg", N)))
+
+// nvcc's min and max serve host code too, for any two arithmetic types.
+template <class A, class B>
+using __warp_tidy_common = typename std::enable_if<
+    std::is_convertible<A, double>::value && std::is_scalar<A>::value &&
+        std::is_convertible<B, double>::value && std::is_scalar<B>::value,
+    decltype(A() + B())>::type;
+template <class A, class B>
+inline __host__ __warp_tidy_common<A, B> min(A a, B b) {
+  return a < b ? a : b;
+}
+template <class A, class B>
+inline __host__ __warp_tidy_common<A, B> max(A a, B b) {
+  return a < b ? b : a;
+}

@@ -1,0 +1,485 @@
+//===- HostExpressions.cpp - The host interpreter's expressions -----------===//
+
+#include "HostInterpreter.h"
+
+#include "Spellings.h"
+
+#include "clang/AST/ASTContext.h"
+#include "llvm/ADT/StringSwitch.h"
+
+#include <cmath>
+
+using namespace clang;
+
+namespace warptidy {
+namespace {
+
+using Kind = HostValue::Kind;
+
+/// A function that launches nothing is followed only if it is as small as a
+/// `ceil_div` or a `nextPow2`.
+constexpr unsigned LargestHelper = 300;
+
+StringRef nameOf(const FunctionDecl *function) {
+  return function && function->getIdentifier() ? function->getName() : "";
+}
+
+const FieldDecl *findField(QualType type, StringRef name) {
+  if (const RecordDecl *record = type->getAsRecordDecl())
+    for (const FieldDecl *field : record->fields())
+      if (field->getName() == name)
+        return field;
+  return nullptr;
+}
+
+bool isSmallHelper(const FunctionDecl &function) {
+  if (function.getReturnType()->isVoidType())
+    return false;
+  unsigned size = 0;
+  forEachStatement(function.getBody(), [&](Stmt &) { ++size; });
+  return size <= LargestHelper;
+}
+
+double (*mathFunction(const FunctionDecl *callee))(double) {
+  using Function = double (*)(double);
+  if (!callee || callee->getNumParams() != 1 ||
+      isUserCode(callee->getASTContext().getSourceManager(),
+                 callee->getLocation()))
+    return nullptr;
+  return llvm::StringSwitch<Function>(nameOf(callee))
+      .Cases({"ceil", "ceilf"}, std::ceil)
+      .Cases({"floor", "floorf"}, std::floor)
+      .Cases({"round", "roundf"}, std::round)
+      .Cases({"sqrt", "sqrtf"}, std::sqrt)
+      .Cases({"log2", "log2f"}, std::log2)
+      .Default(nullptr);
+}
+
+std::optional<Number> constantOf(const ASTContext &context,
+                                 const Expr &expression) {
+  Expr::EvalResult result;
+  if (!expression.getType()->isArithmeticType() &&
+      !expression.getType()->isEnumeralType())
+    return std::nullopt;
+  if (!expression.EvaluateAsRValue(result, context) || result.HasSideEffects)
+    return std::nullopt;
+  if (result.Val.isInt())
+    return static_cast<int64_t>(
+        result.Val.getInt().extOrTrunc(64).getZExtValue());
+  if (!result.Val.isFloat())
+    return std::nullopt;
+  llvm::APFloat real = result.Val.getFloat();
+  bool rounded = false;
+  real.convert(llvm::APFloat::IEEEdouble(),
+               llvm::RoundingMode::NearestTiesToEven, &rounded);
+  return real.isFinite() ? std::optional<Number>(real.convertToDouble())
+                         : std::nullopt;
+}
+
+} // namespace
+
+bool isLaunch(const CallExpr &call) {
+  return isa<CUDAKernelCallExpr>(call) ||
+         (call.getNumArgs() >= 2 &&
+          llvm::is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel",
+                              "cudaLaunchKernelEx", "cudaLaunchKernelExC"},
+                             nameOf(call.getDirectCallee())));
+}
+
+const HostValue *HostInterpreter::evaluate(const Expr *expression) {
+  if (!expression)
+    return values.unknown();
+  expression = expression->IgnoreParens();
+  if (expression->isValueDependent()) {
+    forgetChanges(expression);
+    return values.unknown();
+  }
+  if (std::optional<Number> number = constantOf(context, *expression))
+    return values.constant(*number);
+  if (std::optional<HostPlace> place = placeOf(expression))
+    return read(*place);
+
+  if (const auto *name = dyn_cast<DeclRefExpr>(expression)) {
+    HostValue function{Kind::Function};
+    function.callee = dyn_cast<FunctionDecl>(name->getDecl());
+    return function.callee ? values.make(function) : values.unknown();
+  }
+  if (const auto *member = dyn_cast<MemberExpr>(expression)) {
+    Value whole = evaluate(member->getBase());
+    const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
+    return field && !member->isArrow() ? values.field(whole, field)
+                                       : values.unknown();
+  }
+  if (const auto *subscript = dyn_cast<ArraySubscriptExpr>(expression)) {
+    // An element of a table is any of them: enough for a table of kernels.
+    Value table = evaluate(subscript->getBase());
+    evaluate(subscript->getIdx());
+    return table->kind == Kind::List ? values.unknown(table) : values.unknown();
+  }
+  if (const auto *choice = dyn_cast<ConditionalOperator>(expression)) {
+    Value condition = evaluate(choice->getCond());
+    Value ifTrue = values.unknown(), ifFalse = ifTrue;
+    branch(
+        condition, [&] { ifTrue = evaluate(choice->getTrueExpr()); },
+        [&] { ifFalse = evaluate(choice->getFalseExpr()); });
+    return values.choice(condition, ifTrue, ifFalse);
+  }
+  if (const auto *cast = dyn_cast<CastExpr>(expression))
+    return evaluateCast(*cast);
+  if (const auto *unary = dyn_cast<UnaryOperator>(expression))
+    return evaluateUnary(*unary);
+  if (const auto *binary = dyn_cast<BinaryOperator>(expression))
+    return evaluateBinary(*binary);
+  if (const auto *list = dyn_cast<InitListExpr>(expression))
+    return evaluateList(*list);
+  if (const auto *construction = dyn_cast<CXXConstructExpr>(expression))
+    return evaluateConstruction(*construction);
+  if (const auto *lambda = dyn_cast<LambdaExpr>(expression))
+    return evaluateLambda(*lambda);
+  if (const auto *call = dyn_cast<CallExpr>(expression))
+    return evaluateCall(*call);
+  if (const auto *fallback = dyn_cast<CXXDefaultArgExpr>(expression))
+    return evaluate(fallback->getExpr());
+  if (const auto *fallback = dyn_cast<CXXDefaultInitExpr>(expression))
+    return evaluate(fallback->getExpr());
+  if (isa<ImplicitValueInitExpr>(expression))
+    return zero(expression->getType());
+  if (isa<FullExpr, MaterializeTemporaryExpr, CXXBindTemporaryExpr,
+          SubstNonTypeTemplateParmExpr>(expression))
+    return evaluate(cast<Expr>(*expression->child_begin()));
+
+  state.live &= !isa<CXXThrowExpr>(expression);
+  forgetChanges(expression);
+  return values.unknown();
+}
+
+const HostValue *HostInterpreter::evaluateCast(const CastExpr &cast) {
+  Value operand = evaluate(cast.getSubExpr());
+  switch (cast.getCastKind()) {
+  case CK_NullToPointer:
+    return values.constant(0);
+  case CK_IntegralCast:
+  case CK_IntegralToBoolean:
+  case CK_IntegralToFloating:
+  case CK_FloatingCast:
+  case CK_FloatingToBoolean:
+  case CK_FloatingToIntegral:
+  case CK_PointerToBoolean:
+    return values.make({Kind::Convert, {operand}, {}, {}, cast.getType()});
+  case CK_LValueBitCast:
+  case CK_LValueToRValueBitCast:
+    forgetChanges(&cast, /*forGood=*/true);
+    return values.unknown();
+  default:
+    return operand;
+  }
+}
+
+const HostValue *HostInterpreter::evaluateUnary(const UnaryOperator &unary) {
+  const Expr *inner = unary.getSubExpr()->IgnoreParens();
+  QualType type = unary.getType();
+  if (unary.getOpcode() == UO_AddrOf && !inner->getType()->isFunctionType()) {
+    if (const auto *element = dyn_cast<ArraySubscriptExpr>(inner))
+      return arithmetic(BO_Add, evaluate(element->getBase()),
+                        evaluate(element->getIdx()), type);
+    forgetChanges(inner, /*forGood=*/true);
+    return values.unknown();
+  }
+  Value operand = evaluate(inner);
+  if (unary.isIncrementDecrementOp()) {
+    Value stepped =
+        write(inner, arithmetic(unary.isIncrementOp() ? BO_Add : BO_Sub,
+                                operand, values.constant(1), type));
+    return unary.isPrefix() ? stepped : operand;
+  }
+  switch (unary.getOpcode()) {
+  case UO_Minus:
+    return values.binary(BO_Sub, values.constant(0), operand, type);
+  case UO_Not:
+    return values.binary(BO_Xor, operand, values.constant(-1), type);
+  case UO_LNot:
+    return values.binary(BO_EQ, operand, values.constant(0), type);
+  case UO_Deref:
+    return type->isFunctionType() ? operand : values.unknown();
+  default:
+    return operand;
+  }
+}
+
+const HostValue *HostInterpreter::arithmetic(BinaryOperatorKind opcode,
+                                             Value left, Value right,
+                                             QualType type) {
+  if (!type->isPointerType())
+    return values.binary(opcode, left, right, type);
+  QualType element = type->getPointeeType();
+  int64_t bytes = element->isIncompleteType()
+                      ? 1
+                      : context.getTypeSizeInChars(element).getQuantity();
+  Value step = values.constant(opcode == BO_Sub ? -bytes : bytes);
+  return values.make(
+      {Kind::Offset,
+       {left, values.binary(BO_Mul, right, step, context.LongTy)}});
+}
+
+const HostValue *HostInterpreter::evaluateBinary(const BinaryOperator &binary) {
+  BinaryOperatorKind opcode = binary.getOpcode();
+  Value left = evaluate(binary.getLHS()), right = values.unknown();
+  auto evaluateRight = [&] { right = evaluate(binary.getRHS()); };
+  if (opcode == BO_LAnd)
+    branch(left, evaluateRight, [] {});
+  else if (opcode == BO_LOr)
+    branch(left, [] {}, evaluateRight);
+  else
+    evaluateRight();
+
+  if (opcode == BO_Comma)
+    return right;
+  if (opcode == BO_Assign)
+    return write(binary.getLHS(), right);
+  if (binary.isCompoundAssignmentOp())
+    return write(binary.getLHS(),
+                 arithmetic(BinaryOperator::getOpForCompoundAssignment(opcode),
+                            left, right, binary.getType()));
+  if (binary.getType()->isPointerType() &&
+      !binary.getLHS()->getType()->isPointerType())
+    std::swap(left, right);
+  return arithmetic(opcode, left, right, binary.getType());
+}
+
+const HostValue *HostInterpreter::zero(QualType type) {
+  if (type->isRealFloatingType())
+    return values.constant(0.0);
+  return type->isScalarType() ? values.constant(0) : values.unknown();
+}
+
+const HostValue *HostInterpreter::evaluateList(const InitListExpr &list) {
+  if (list.isTransparent() ||
+      (list.getType()->isScalarType() && list.getNumInits() == 1))
+    return evaluate(list.getInit(0));
+  if (list.getType()->isArrayType()) {
+    // `void *arguments[] = {&a, &n}` is how cudaLaunchKernel takes them.
+    bool holdsAddresses =
+        context.getBaseElementType(list.getType())->isVoidPointerType();
+    HostValue table{Kind::List};
+    for (const Expr *element : list.inits())
+      table.operands.push_back(holdsAddresses && element
+                                   ? evaluateArgument(*element)
+                                   : evaluate(element));
+    return values.make(std::move(table));
+  }
+  const CXXRecordDecl *record = list.getType()->getAsCXXRecordDecl();
+  if (!record || record->isUnion() || record->getNumBases() > 0) {
+    forgetChanges(&list);
+    return zero(list.getType());
+  }
+  HostValue whole{Kind::Record};
+  ArrayRef<Expr *> rest = list.inits();
+  for (const FieldDecl *field : record->fields())
+    if (!field->isUnnamedBitField() && !rest.empty())
+      whole.fields[field] = evaluate(rest.consume_front());
+  return values.make(std::move(whole));
+}
+
+const HostValue *
+HostInterpreter::evaluateConstruction(const CXXConstructExpr &construction) {
+  std::vector<Value> arguments;
+  for (const Expr *argument : construction.arguments())
+    arguments.push_back(evaluate(argument));
+  const CXXConstructorDecl *declared = construction.getConstructor();
+  if (declared->isCopyOrMoveConstructor() && declared->isDefaulted())
+    return arguments[0];
+  for (const Expr *argument : construction.arguments())
+    if (argument->isLValue())
+      forgetChanges(argument,
+                    /*forGood=*/!argument->getType().isConstQualified());
+
+  // Only a constructor that does all in its initialiser list, as dim3's does.
+  const auto *constructor =
+      cast_or_null<CXXConstructorDecl>(declared->getDefinition());
+  const auto *body =
+      constructor ? dyn_cast_or_null<CompoundStmt>(constructor->getBody())
+                  : nullptr;
+  if (!body || !body->body_empty())
+    return values.unknown();
+  for (auto [parameter, argument] :
+       llvm::zip(constructor->parameters(), arguments))
+    state.variables[parameter] = argument;
+  HostValue whole{Kind::Record};
+  for (const CXXCtorInitializer *initialiser : constructor->inits())
+    if (initialiser->isMemberInitializer())
+      whole.fields[initialiser->getMember()] = evaluate(initialiser->getInit());
+  return values.make(std::move(whole));
+}
+
+const HostValue *HostInterpreter::evaluateLambda(const LambdaExpr &lambda) {
+  HostValue closure{Kind::Record};
+  for (auto [field, captured] :
+       llvm::zip(lambda.getLambdaClass()->fields(), lambda.capture_inits()))
+    closure.fields[field] = evaluate(captured);
+  forgetChanges(&lambda, /*forGood=*/true);
+  // It may be called where we cannot follow, such as in a timing helper.
+  if (launchers.contains(lambda.getCallOperator()))
+    call(*lambda.getCallOperator(), {});
+  return values.make(std::move(closure));
+}
+
+/// A callee is taken not to keep the address of a variable that it is given.
+const HostValue *HostInterpreter::evaluateArgument(const Expr &argument) {
+  const auto *address = dyn_cast<UnaryOperator>(argument.IgnoreParenCasts());
+  if (address && address->getOpcode() == UO_AddrOf)
+    if (std::optional<HostPlace> place = placeOf(address->getSubExpr())) {
+      HostValue pointer{Kind::Address};
+      pointer.place = *place;
+      return values.make(std::move(pointer));
+    }
+  return evaluate(&argument);
+}
+
+const HostValue *HostInterpreter::evaluateCall(const CallExpr &site) {
+  std::vector<Value> arguments;
+  for (const Expr *argument : site.arguments())
+    arguments.push_back(evaluateArgument(*argument));
+  if (isLaunch(site)) {
+    reportLaunch(site, arguments);
+    return values.unknown();
+  }
+  const FunctionDecl *callee = site.getDirectCallee();
+  const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
+  bool isOperator = method && isa<CXXOperatorCallExpr>(site);
+  if (isOperator && site.getNumArgs() == 2 && method->isDefaulted() &&
+      method->getOverloadedOperator() == OO_Equal)
+    return write(site.getArg(0), arguments[1]);
+  if (auto *function = mathFunction(callee))
+    return values.make(
+        {Kind::Math, {arguments[0]}, {}, {}, site.getType(), function});
+
+  const FunctionDecl *definition = callee ? callee->getDefinition() : nullptr;
+  Value result = values.unknown();
+  if (definition && definition->getBody() &&
+      (launchers.contains(definition) || isSmallHelper(*definition)))
+    result = call(*definition, ArrayRef(arguments).drop_front(isOperator));
+
+  for (auto [argument, value] : llvm::zip(site.arguments(), arguments)) {
+    if (value->kind == Kind::Address)
+      write(cast<UnaryOperator>(argument->IgnoreParenCasts())->getSubExpr(),
+            values.unknown());
+    else if (argument->isLValue() && !argument->getType().isConstQualified())
+      write(argument, values.unknown());
+  }
+  if (isa<CXXMemberCallExpr>(site))
+    forgetChanges(site.getCallee());
+  state.live &= !callee || !callee->isNoReturn();
+  return result;
+}
+
+void HostInterpreter::reportLaunch(const CallExpr &site,
+                                   ArrayRef<Value> arguments) {
+  auto extents = [&](Value whole, QualType type) {
+    std::array<Value, 3> parts{};
+    for (auto [part, name] : llvm::zip(parts, std::array{"x", "y", "z"})) {
+      const FieldDecl *field = findField(type, name);
+      part = field ? values.field(whole, field) : values.unknown();
+    }
+    return parts;
+  };
+  auto extentsOf = [&](const Expr *size) {
+    return extents(evaluate(size), size->getType());
+  };
+  auto target = [&](Value pointer) {
+    return pointer->kind == Kind::Address ? read(pointer->place)
+                                          : values.unknown();
+  };
+  auto targets = [&](Value table) {
+    std::vector<Value> found;
+    if (table->kind == Kind::List)
+      llvm::append_range(found, llvm::map_range(table->operands, target));
+    return found;
+  };
+
+  StringRef name = nameOf(site.getDirectCallee());
+  if (const auto *chevrons = dyn_cast<CUDAKernelCallExpr>(&site)) {
+    const CallExpr *shape = chevrons->getConfig();
+    if (shape && shape->getNumArgs() >= 3)
+      listener({&site, evaluate(site.getCallee()), extentsOf(shape->getArg(0)),
+                extentsOf(shape->getArg(1)), evaluate(shape->getArg(2)),
+                arguments},
+               values, state.facts);
+  } else if (name.starts_with("cudaLaunchKernelEx")) {
+    QualType type = site.getArg(0)->getType()->getPointeeType();
+    const FieldDecl *grid =
+        type.isNull() ? nullptr : findField(type, "gridDim");
+    const FieldDecl *block = grid ? findField(type, "blockDim") : nullptr;
+    const FieldDecl *shared =
+        block ? findField(type, "dynamicSmemBytes") : nullptr;
+    Value shape = target(arguments[0]);
+    if (shared)
+      listener({&site, arguments[1],
+                extents(values.field(shape, grid), grid->getType()),
+                extents(values.field(shape, block), block->getType()),
+                values.field(shape, shared),
+                name.ends_with("C") ? targets(arguments.back())
+                                    : arguments.drop_front(2).vec()},
+               values, state.facts);
+  } else if (arguments.size() >= 5) {
+    listener({&site, arguments[0], extentsOf(site.getArg(1)),
+              extentsOf(site.getArg(2)), arguments[4], targets(arguments[3])},
+             values, state.facts);
+  }
+}
+
+std::optional<HostPlace> HostInterpreter::placeOf(const Expr *expression) {
+  expression = expression->IgnoreParens();
+  if (const auto *name = dyn_cast<DeclRefExpr>(expression))
+    if (const auto *variable = dyn_cast<VarDecl>(name->getDecl()))
+      return HostPlace{variable};
+  const auto *member = dyn_cast<MemberExpr>(expression);
+  const auto *field =
+      member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
+  if (!field || member->isArrow())
+    return std::nullopt;
+  std::optional<HostPlace> place = placeOf(member->getBase()->IgnoreImpCasts());
+  if (place)
+    place->fields.push_back(field);
+  return place;
+}
+
+const HostValue *HostInterpreter::read(const HostPlace &place) {
+  const VarDecl *variable = place.variable;
+  Value value = nullptr;
+  if (!variable->hasLocalStorage())
+    value = readGlobal(*variable);
+  else if (escaped.contains(variable))
+    value = values.unknown(state.variables.lookup(variable));
+  else
+    value =
+        state.variables.try_emplace(variable, values.unknown()).first->second;
+  for (const FieldDecl *field : place.fields)
+    value = values.field(value, field);
+  return value;
+}
+
+/// Any function, in any file, may change a global that is not const.
+const HostValue *HostInterpreter::readGlobal(const VarDecl &variable) {
+  if (Value assigned = state.variables.lookup(&variable))
+    return values.unknown(assigned);
+  if (globals.try_emplace(&variable, values.unknown()).second) {
+    State before = state;
+    Value initial = evaluate(variable.getAnyInitializer());
+    state = std::move(before);
+    globals[&variable] = variable.getType().isConstant(context)
+                             ? initial
+                             : values.unknown(initial);
+  }
+  return globals[&variable];
+}
+
+const HostValue *HostInterpreter::write(const Expr *target, Value value) {
+  if (std::optional<HostPlace> place = placeOf(target))
+    state.variables[place->variable] =
+        values.with(read({place->variable}), place->fields, value);
+  else
+    forgetChanges(target);
+  return value;
+}
+
+} // namespace warptidy

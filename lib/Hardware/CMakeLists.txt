@@ -1,0 +1,1 @@
+warp_library(Hardware SOURCES Gpu.cpp Memory.cpp Occupancy.cpp)

@@ -1,0 +1,91 @@
+//===- InlineCalls.cpp - Inlines every call that is not recursive ---------===//
+//
+// LLVM's usual heuristics leave large helpers as calls, and a call hides its
+// accesses.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Placeholders.h"
+#include "Steps.h"
+
+#include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Cloning.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+constexpr unsigned LargestFunction = 200000;
+/// A function pointer becomes a callee only once its helper is inlined.
+constexpr unsigned MostRounds = 4;
+
+class Inliner {
+public:
+  explicit Inliner(PassRunner &runner) : runner(runner) {}
+
+  /// Callees are flattened and simplified first, which keeps their copies
+  /// small.
+  void flatten(Function &function) {
+    if (!started.insert(&function).second)
+      return;
+    function.removeFnAttr(Attribute::OptimizeNone);
+    for (unsigned round = 0; round < MostRounds; ++round) {
+      if (!inlineDirectCalls(function) && round > 0)
+        break;
+      runner.run(function, function.size() > 1
+                               ? "sroa<preserve-cfg>,instsimplify,simplifycfg<"
+                                 "no-speculate-blocks;bonus-inst-threshold=0>"
+                               : "sroa<preserve-cfg>");
+    }
+    sizes[&function] = function.getInstructionCount();
+  }
+
+private:
+  bool inlineDirectCalls(Function &function) {
+    std::vector<CallBase *> calls;
+    for (Instruction &instruction : instructions(function)) {
+      auto *call = dyn_cast<CallBase>(&instruction);
+      const Function *callee = call ? call->getCalledFunction() : nullptr;
+      if (callee && !callee->isDeclaration() &&
+          !call->hasFnAttr(NotInlinedAttribute))
+        calls.push_back(call);
+    }
+    unsigned size = function.getInstructionCount();
+    for (CallBase *call : calls) {
+      Function &callee = *call->getCalledFunction();
+      flatten(callee);
+      StringRef refusal;
+      InlineFunctionInfo info;
+      if (!sizes.contains(&callee))
+        refusal = "it is recursive";
+      else if (size + sizes[&callee] > LargestFunction)
+        refusal = "the kernel is too large";
+      else if (!InlineFunction(*call, info, false, nullptr,
+                               /*InsertLifetime=*/false)
+                    .isSuccess())
+        refusal = "it cannot be inlined";
+      if (refusal.empty())
+        size += sizes[&callee];
+      else
+        call->addFnAttr(Attribute::get(function.getContext(),
+                                       NotInlinedAttribute, refusal));
+    }
+    return !calls.empty();
+  }
+
+  PassRunner &runner;
+  DenseSet<Function *> started;
+  /// Of the functions that are finished.
+  DenseMap<Function *, unsigned> sizes;
+};
+
+} // namespace
+
+void inlineCalls(Module &module, PassRunner &runner) {
+  Inliner inliner(runner);
+  for (Function *kernel : kernelsOf(module))
+    inliner.flatten(*kernel);
+}
+
+} // namespace warptidy

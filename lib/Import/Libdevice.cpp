@@ -1,0 +1,179 @@
+//===- Libdevice.cpp - NVIDIA's math library ------------------------------===//
+//
+// What can decide an index is spelt out. The rest stays opaque, with a cost:
+// inlined, `sinf` would bring its own branches and a local array.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Library.h"
+
+#include "llvm/ADT/StringSwitch.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+Intrinsic::ID equivalentIntrinsic(StringRef name) {
+  return StringSwitch<Intrinsic::ID>(name)
+      .Cases({"min", "llmin"}, Intrinsic::smin)
+      .Cases({"max", "llmax"}, Intrinsic::smax)
+      .Cases({"umin", "ullmin"}, Intrinsic::umin)
+      .Cases({"umax", "ullmax"}, Intrinsic::umax)
+      .Cases({"popc", "popcll"}, Intrinsic::ctpop)
+      .Cases({"brev", "brevll"}, Intrinsic::bitreverse)
+      .Cases({"fmin", "fminf"}, Intrinsic::minnum)
+      .Cases({"fmax", "fmaxf"}, Intrinsic::maxnum)
+      .Cases({"fabs", "fabsf"}, Intrinsic::fabs)
+      .Cases({"floor", "floorf"}, Intrinsic::floor)
+      .Cases({"ceil", "ceilf"}, Intrinsic::ceil)
+      .Cases({"trunc", "truncf"}, Intrinsic::trunc)
+      .Cases({"round", "roundf"}, Intrinsic::round)
+      .Cases({"rint", "rintf", "nearbyint", "nearbyintf"}, Intrinsic::roundeven)
+      .Cases({"sqrt", "sqrtf", "fsqrt_rn", "dsqrt_rn"}, Intrinsic::sqrt)
+      .Cases({"fma", "fmaf", "fma_rn", "fmaf_rn"}, Intrinsic::fma)
+      .Default(Intrinsic::not_intrinsic);
+}
+
+Value *lowerInteger(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> x) {
+  if (name == "abs" || name == "llabs")
+    return builder.CreateBinaryIntrinsic(Intrinsic::abs, x[0],
+                                         builder.getFalse());
+  if (name == "clz" || name == "clzll")
+    return builder.CreateBinaryIntrinsic(Intrinsic::ctlz, x[0],
+                                         builder.getFalse());
+  if (name == "ffs" || name == "ffsll") {
+    Value *zeros = builder.CreateBinaryIntrinsic(Intrinsic::cttz, x[0],
+                                                 builder.getFalse());
+    return builder.CreateSelect(
+        builder.CreateIsNull(x[0]), x[0],
+        builder.CreateAdd(zeros, ConstantInt::get(zeros->getType(), 1)));
+  }
+  // Their operands fit 24 bits wherever they are used for an index.
+  if (name == "mul24" || name == "umul24")
+    return builder.CreateMul(x[0], x[1]);
+  if (name == "mulhi" || name == "umulhi")
+    return emitHighProduct(builder, x[0], x[1], name == "mulhi");
+  return nullptr;
+}
+
+/// `float2int_rn`, `int2float_rz`, `float_as_int` and their kin.
+Value *lowerConversion(IRBuilder<> &builder, StringRef name, Value *x,
+                       Type *to) {
+  if (name.contains("_as_"))
+    return builder.CreateBitCast(x, to);
+  auto [types, mode] = name.rsplit('_');
+  auto [source, target] = types.split('2');
+  if (target.empty() || mode.size() != 2 || types.contains("half"))
+    return nullptr;
+  if (to->isFloatingPointTy())
+    return x->getType()->isFloatingPointTy() ? builder.CreateFPCast(x, to)
+           : source.starts_with("u")         ? builder.CreateUIToFP(x, to)
+                                             : builder.CreateSIToFP(x, to);
+  if (mode != "rz")
+    x = builder.CreateUnaryIntrinsic(mode == "rd"   ? Intrinsic::floor
+                                     : mode == "ru" ? Intrinsic::ceil
+                                                    : Intrinsic::roundeven,
+                                     x);
+  return target.starts_with("u") ? builder.CreateFPToUI(x, to)
+                                 : builder.CreateFPToSI(x, to);
+}
+
+/// `fadd_rn` and its kin, whose rounding decides no index.
+Value *lowerRoundedArithmetic(IRBuilder<> &builder, StringRef name,
+                              ArrayRef<Value *> x) {
+  StringRef operation = name.drop_front().split("_r").first;
+  if (!name.contains("_r") || x.size() != 2)
+    return nullptr;
+  if (operation == "add")
+    return builder.CreateFAdd(x[0], x[1]);
+  if (operation == "sub")
+    return builder.CreateFSub(x[0], x[1]);
+  if (operation == "mul")
+    return builder.CreateFMul(x[0], x[1]);
+  return operation == "div" ? builder.CreateFDiv(x[0], x[1]) : nullptr;
+}
+
+/// The instructions on each function's usual path, as nvcc 13.0 compiles it
+/// for sm_80, rounded.
+Opaque costOf(StringRef name, Type *type) {
+  Opaque cost{name.str(), Variation::WithOperands};
+  if (name.starts_with("fast_") || name == "rsqrtf" || name == "exp2f") {
+    cost.pipe = Pipe::Special;
+    cost.instructions = name == "fast_powf" || name == "fast_tanf" ? 2 : 1;
+    return cost;
+  }
+  if (!type->isFloatingPointTy())
+    return cost;
+  bool isDouble = type->isDoubleTy();
+  if (!isDouble)
+    name.consume_back("f");
+  auto [single, twice] =
+      StringSwitch<std::pair<unsigned, unsigned>>(name)
+          .Cases({"copysign", "saturate", "signbit", "signbitd", "fdim"},
+                 {1, 1})
+          .StartsWith("is", {1, 1})
+          .StartsWith("fma", {1, 1})
+          .Case("finite", {1, 1})
+          .StartsWith("exp", {8, 15})
+          .StartsWith("log", {24, 28})
+          .Case("tanh", {16, 24})
+          .StartsWith("pow", {70, 75})
+          .Default({24, 20});
+  cost.pipe = isDouble ? Pipe::Fp64 : Pipe::Fp32;
+  cost.instructions = isDouble ? twice : single;
+  return cost;
+}
+
+/// Results that come back through pointers are stored, so that their variables
+/// can still live in registers.
+Value *lowerOpaque(IRBuilder<> &builder, CallInst &call, StringRef name,
+                   ArrayRef<Value *> x) {
+  Type *real = x.empty() || x[0]->getType()->isPointerTy() ? call.getType()
+                                                           : x[0]->getType();
+  Opaque cost = costOf(name, real);
+  if (!name.contains("sincos") && !name.starts_with("modf") &&
+      !name.starts_with("frexp") && !name.starts_with("remquo"))
+    return emitOpaque(builder, cost, call.getType(), x);
+  Type *stored = name.starts_with("frexp") || name.starts_with("remquo")
+                     ? builder.getInt32Ty()
+                     : real;
+  Value *result = emitOpaque(builder, cost, real, x[0]);
+  for (Value *pointer : x)
+    if (pointer->getType()->isPointerTy()) {
+      Opaque part{cost.name += "'", Variation::WithOperands, cost.pipe};
+      builder.CreateStore(emitOpaque(builder, part, stored, result), pointer);
+    }
+  return result;
+}
+
+} // namespace
+
+Value *emitHighProduct(IRBuilder<> &builder, Value *a, Value *b,
+                       bool isSigned) {
+  unsigned bits = a->getType()->getIntegerBitWidth();
+  Type *wide = builder.getIntNTy(2 * bits);
+  Value *product = builder.CreateMul(builder.CreateIntCast(a, wide, isSigned),
+                                     builder.CreateIntCast(b, wide, isSigned));
+  return builder.CreateTrunc(builder.CreateLShr(product, bits), a->getType());
+}
+
+Value *lowerLibdevice(IRBuilder<> &builder, CallInst &call, StringRef name) {
+  SmallVector<Value *> x(call.args());
+  Type *type = call.getType();
+  if (x.empty())
+    return lowerOpaque(builder, call, name, x);
+  Value *result = nullptr;
+  if (Intrinsic::ID id = equivalentIntrinsic(name))
+    result = builder.CreateIntrinsic(id, x[0]->getType(), x);
+  if (!result)
+    result = lowerInteger(builder, name, x);
+  if (result)
+    return type->isIntegerTy() ? builder.CreateZExtOrTrunc(result, type)
+                               : result;
+  result = x.size() == 1 ? lowerConversion(builder, name, x[0], type)
+                         : lowerRoundedArithmetic(builder, name, x);
+  return result ? result : lowerOpaque(builder, call, name, x);
+}
+
+} // namespace warptidy

@@ -1,0 +1,231 @@
+//===- Nvvm.cpp - NVVM's intrinsics ---------------------------------------===//
+//
+// Indices, barriers, shuffles and ballots are left for the translator. The
+// rest becomes one of those, arithmetic, an access or an unknown.
+//
+//===----------------------------------------------------------------------===//
+
+#include "Library.h"
+
+#include "llvm/ADT/StringSwitch.h"
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+constexpr unsigned MatrixRowBytes = 16, MatrixRows = 8;
+
+unsigned bytesOf(const CallInst &call, Type *type) {
+  return call.getDataLayout().getTypeStoreSize(type);
+}
+
+/// `vote.all`, `vote.any` and `vote.uni`, as ballots.
+Value *lowerVote(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> x) {
+  Value *mask = x.size() == 2 ? x[0] : builder.getInt32(-1);
+  auto ballot = [&](Value *predicate) {
+    return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync,
+                                   {mask, predicate});
+  };
+  if (name.starts_with("ballot"))
+    return ballot(x.back());
+  Value *none = builder.CreateIsNull(ballot(x.back()));
+  if (name.starts_with("any"))
+    return builder.CreateNot(none);
+  Value *all = builder.CreateIsNull(ballot(builder.CreateNot(x.back())));
+  return name.starts_with("all") ? all : builder.CreateOr(all, none);
+}
+
+/// A WMMA fragment's tile: `rows` runs of `rowBytes`, `pitch` bytes apart.
+struct Tile {
+  unsigned rows = 0;
+  unsigned rowBytes = 0;
+  Value *pitch = nullptr;
+};
+
+/// `name` is like "m16n16k16.load.a.row.stride.f16.p0".
+std::optional<Tile> wmmaTile(IRBuilder<> &builder, StringRef name,
+                             Value *stride) {
+  SmallVector<StringRef> parts;
+  name.split(parts, '.');
+  unsigned m = 0, n = 0, k = 0, bits = 0;
+  StringRef shape = parts[0];
+  if (parts.size() < 6 || !shape.consume_front("m") ||
+      shape.consumeInteger(10, m) || !shape.consume_front("n") ||
+      shape.consumeInteger(10, n) || !shape.consume_front("k") ||
+      shape.consumeInteger(10, k) || parts[4] != "stride" ||
+      parts[5].ltrim("bfstu").getAsInteger(10, bits))
+    return std::nullopt;
+  unsigned rows = parts[2] == "b" ? k : m, columns = parts[2] == "a" ? k : n;
+  if (parts[3] == "col")
+    std::swap(rows, columns);
+  Value *pitch =
+      builder.CreateLShr(builder.CreateMul(stride, builder.getInt32(bits)), 3);
+  return Tile{rows, columns * bits / 8, pitch};
+}
+
+/// PTX leaves the lanes' shares unspecified. nvcc reads operands as ldmatrix
+/// does, 16 bytes of each of 8 rows together, and moves 32-bit accumulators
+/// 8 bytes a lane, four lanes a row.
+Value *lowerWmmaAccess(IRBuilder<> &builder, CallInst &call, StringRef name) {
+  SmallVector<Value *> x(call.args());
+  std::optional<Tile> tile = wmmaTile(builder, name, x.back());
+  if (!tile || tile->rowBytes < MatrixRowBytes)
+    return emitOpaque(builder, {"wmma", Variation::ByLane, Pipe::Memory, 4},
+                      call.getType(), x);
+  bool isLoad = name.contains(".load.");
+  bool isAccumulator =
+      !name.contains(".a.") && !name.contains(".b.") && tile->rowBytes >= 32;
+  unsigned bytes = isAccumulator ? 8 : MatrixRowBytes,
+           lanesPerRow = isAccumulator ? 4 : 1;
+  unsigned pieces = tile->rows * tile->rowBytes / bytes;
+  auto number = [&](unsigned value) { return builder.getInt32(value); };
+
+  std::vector<Value *> loaded;
+  for (unsigned first = 0; first < pieces; first += WarpSize) {
+    Value *piece = builder.CreateAdd(emitLane(builder), number(first));
+    Value *run = builder.CreateUDiv(piece, number(lanesPerRow));
+    Value *column = builder.CreateAdd(
+        builder.CreateMul(builder.CreateUDiv(run, number(tile->rows)),
+                          number(lanesPerRow)),
+        builder.CreateURem(piece, number(lanesPerRow)));
+    Value *offset = builder.CreateAdd(
+        builder.CreateMul(builder.CreateURem(run, number(tile->rows)),
+                          tile->pitch),
+        builder.CreateMul(column, number(bytes)));
+    AccessCall access{isLoad ? AccessKind::Load : AccessKind::Store, bytes};
+    access.address = builder.CreatePtrAdd(x[0], offset);
+    if (pieces < WarpSize)
+      access.predicate = builder.CreateICmpULT(piece, number(pieces));
+    access.values.assign(x.begin() + 1, x.end() - 1);
+    loaded.push_back(emitAccess(builder, access, builder.getInt32Ty()));
+  }
+  return emitOpaque(builder,
+                    {"fragment", Variation::WithOperands, Pipe::Integer, 0},
+                    call.getType(), loaded);
+}
+
+Value *lowerAccess(IRBuilder<> &builder, CallInst &call, StringRef name) {
+  SmallVector<Value *> x(call.args());
+  Type *type = call.getType();
+  if (name.starts_with("atomic."))
+    return emitAccess(builder,
+                      {AccessKind::Atomic,
+                       bytesOf(call, type),
+                       {},
+                       x[0],
+                       nullptr,
+                       {x.begin() + 1, x.end()}},
+                      type);
+  if (name.starts_with("ldu.global."))
+    return emitAccess(
+        builder, {AccessKind::Load, bytesOf(call, type), Space::Global, x[0]},
+        type);
+  if (name.starts_with("ldmatrix.") || name.starts_with("stmatrix.")) {
+    AccessCall rows = matrixRows(
+        builder, name[0] == 'l' ? AccessKind::Load : AccessKind::Store, x[0],
+        name.split(".x").second[0] - '0');
+    rows.values.assign(x.begin() + 1, x.end());
+    return emitAccess(builder, rows, type);
+  }
+  if (unsigned bytes = 0;
+      name.starts_with("cp.async.c") && !name.split("shared.global.")
+                                             .second.split('.')
+                                             .first.getAsInteger(10, bytes)) {
+    emitAsyncCopy(builder, x[0], x[1], bytes, nullptr);
+    return builder.getTrue();
+  }
+  if (name.consume_front("wmma.") && !name.contains(".mma."))
+    return lowerWmmaAccess(builder, call, name);
+  return nullptr;
+}
+
+Opaque describe(const CallInst &call, StringRef name) {
+  Opaque opaque{name.str(), call.doesNotAccessMemory() && call.arg_size() > 0
+                                ? Variation::WithOperands
+                                : Variation::ByLane};
+  if (name.starts_with("mma.") || name.contains(".mma.")) {
+    opaque.pipe = Pipe::Tensor;
+    opaque.variation = Variation::ByLane;
+  } else if (name.starts_with("read.ptx.sreg.") || name.starts_with("redux.") ||
+             name.starts_with("match.all") || name.starts_with("isspacep.") ||
+             name.starts_with("mbarrier.t")) {
+    opaque.variation = name.starts_with("isspacep.") ? Variation::WithOperands
+                                                     : Variation::ByWarp;
+  } else if (name.contains(".approx")) {
+    opaque.pipe = Pipe::Special;
+  } else if (!call.doesNotAccessMemory()) {
+    opaque.pipe = Pipe::Memory;
+  } else if (call.getType()->isFPOrFPVectorTy()) {
+    opaque.pipe = call.getType()->isDoubleTy() ? Pipe::Fp64 : Pipe::Fp32;
+  }
+  return opaque;
+}
+
+} // namespace
+
+AccessCall matrixRows(IRBuilder<> &builder, AccessKind kind, Value *address,
+                      unsigned matrices) {
+  AccessCall access{kind, MatrixRowBytes, Space::Shared, address};
+  if (matrices * MatrixRows < WarpSize)
+    access.predicate = builder.CreateICmpULT(
+        emitLane(builder), builder.getInt32(matrices * MatrixRows));
+  return access;
+}
+
+void emitAsyncCopy(IRBuilder<> &builder, Value *to, Value *from, unsigned bytes,
+                   Value *predicate) {
+  emitAccess(builder, {AccessKind::Load, bytes, Space::Global, from, predicate},
+             builder.getVoidTy());
+  emitAccess(builder, {AccessKind::Store, bytes, Space::Shared, to, predicate},
+             builder.getVoidTy());
+}
+
+Value *emitSpecialRegister(IRBuilder<> &builder, StringRef name) {
+  if (name == "warpsize" || name == "WARP_SZ")
+    return builder.getInt32(WarpSize);
+  if (name.consume_front("lanemask")) {
+    StringRef relation = name.drop_front();
+    Value *own = builder.CreateShl(builder.getInt32(1), emitLane(builder));
+    Value *below = builder.CreateSub(own, builder.getInt32(1));
+    if (relation == "eq")
+      return own;
+    Value *mask = relation == "lt" || relation == "ge"
+                      ? below
+                      : builder.CreateOr(below, own);
+    return relation.starts_with("g") ? builder.CreateNot(mask) : mask;
+  }
+  if (name != "laneid" &&
+      !is_contained({"tid", "ntid", "ctaid", "nctaid"}, name.split('.').first))
+    return nullptr;
+  Intrinsic::ID id =
+      Intrinsic::lookupIntrinsicID(("llvm.nvvm.read.ptx.sreg." + name).str());
+  return id && !name.ends_with(".w") ? builder.CreateIntrinsic(id, {})
+                                     : nullptr;
+}
+
+Value *lowerNvvm(IRBuilder<> &builder, CallInst &call, StringRef name) {
+  SmallVector<Value *> x(call.args());
+  if (name.starts_with("read.ptx.sreg."))
+    if (Value *value = emitSpecialRegister(builder, name.split("sreg.").second))
+      return value;
+  if (name == "reflect")
+    return builder.getInt32(0);
+  if (name == "exit")
+    return builder.CreateIntrinsic(Intrinsic::trap, {});
+  if (name == "activemask")
+    return lowerVote(builder, "ballot", {builder.getTrue()});
+  if (name.starts_with("vote."))
+    return lowerVote(builder, name.split('.').second, x);
+  if (name.starts_with("shfl.") || name.starts_with("barrier.cta.") ||
+      name == "bar.warp.sync" || name.starts_with("match.any.") ||
+      name == "redux.sync.add")
+    return nullptr;
+  if (Value *result = lowerAccess(builder, call, name))
+    return result;
+  return emitOpaque(builder, describe(call, name), call.getType(), x);
+}
+
+} // namespace warptidy

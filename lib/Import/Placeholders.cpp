@@ -1,0 +1,105 @@
+//===- Placeholders.cpp - simt operations, while still in LLVM IR ---------===//
+
+#include "Placeholders.h"
+
+#include "llvm/IR/IntrinsicsNVPTX.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+CallInst *emitCall(IRBuilder<> &builder, const Twine &stem, Type *result,
+                   ArrayRef<Value *> operands) {
+  SmallVector<Type *> types;
+  for (Value *operand : operands)
+    types.push_back(operand->getType());
+  FunctionType *type = FunctionType::get(result, types, /*isVarArg=*/false);
+  std::string name;
+  raw_string_ostream(name) << stem << ' ' << *type;
+  CallInst *call = builder.CreateCall(
+      builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, type),
+      operands);
+  call->setDoesNotThrow();
+  call->addFnAttr(Attribute::WillReturn);
+  return call;
+}
+
+void setText(CallInst &call, StringRef key, StringRef text) {
+  call.addFnAttr(Attribute::get(call.getContext(), key, text));
+}
+
+template <typename T>
+void setNumber(CallInst &call, StringRef key, T number) {
+  setText(call, key, std::to_string(static_cast<unsigned>(number)));
+}
+
+template <typename T>
+T numberOf(const CallBase &call, StringRef key) {
+  unsigned number = 0;
+  call.getFnAttr(key).getValueAsString().getAsInteger(10, number);
+  return static_cast<T>(number);
+}
+
+} // namespace
+
+Value *emitAccess(IRBuilder<> &builder, const AccessCall &access,
+                  Type *result) {
+  std::vector<Value *> operands = {
+      access.address, access.predicate ? access.predicate : builder.getTrue()};
+  append_range(operands, access.values);
+  CallInst *call = emitCall(builder, "warp.access", result, operands);
+  setNumber(*call, "warp.access", access.kind);
+  setNumber(*call, "warp.bytes", access.bytes);
+  if (access.space)
+    setNumber(*call, "warp.space", *access.space);
+  return call;
+}
+
+std::optional<AccessCall> asAccess(const CallBase &call) {
+  if (!call.hasFnAttr("warp.access"))
+    return std::nullopt;
+  AccessCall access{numberOf<AccessKind>(call, "warp.access"),
+                    numberOf<unsigned>(call, "warp.bytes")};
+  if (call.hasFnAttr("warp.space"))
+    access.space = numberOf<Space>(call, "warp.space");
+  access.address = call.getArgOperand(0);
+  if (call.getArgOperand(1) != ConstantInt::getTrue(call.getContext()))
+    access.predicate = call.getArgOperand(1);
+  append_range(access.values, drop_begin(call.args(), 2));
+  return access;
+}
+
+Value *emitOpaque(IRBuilder<> &builder, const Opaque &opaque, Type *result,
+                  ArrayRef<Value *> operands) {
+  // The name is part of the callee's, or CSE would take sin(x) for cos(x).
+  CallInst *call =
+      emitCall(builder, "warp.opaque." + opaque.name, result, operands);
+  setText(*call, "warp.opaque", opaque.name);
+  setNumber(*call, "warp.variation", opaque.variation);
+  setNumber(*call, "warp.pipe", opaque.pipe);
+  setNumber(*call, "warp.instructions", opaque.instructions);
+  setText(*call, "warp.gap", opaque.gap);
+  if (opaque.gap.empty() && opaque.variation == Variation::WithOperands)
+    call->setDoesNotAccessMemory();
+  else if (opaque.gap.empty() && opaque.pipe != Pipe::Memory)
+    call->setOnlyAccessesInaccessibleMemory();
+  return call;
+}
+
+std::optional<Opaque> asOpaque(const CallBase &call) {
+  if (!call.hasFnAttr("warp.opaque"))
+    return std::nullopt;
+  return Opaque{call.getFnAttr("warp.opaque").getValueAsString().str(),
+                numberOf<Variation>(call, "warp.variation"),
+                numberOf<Pipe>(call, "warp.pipe"),
+                numberOf<unsigned>(call, "warp.instructions"),
+                call.getFnAttr("warp.gap").getValueAsString().str()};
+}
+
+Value *emitLane(IRBuilder<> &builder) {
+  return builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
+}
+
+} // namespace warptidy

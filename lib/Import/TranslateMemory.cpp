@@ -1,0 +1,295 @@
+//===- TranslateMemory.cpp - The translator's parameters and accesses -----===//
+
+#include "Translator.h"
+
+#include "llvm/Analysis/ConstantFolding.h"
+#include "llvm/IR/GetElementPtrTypeIterator.h"
+#include "llvm/IR/IntrinsicInst.h"
+#include "llvm/IR/Module.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+constexpr uint64_t LargestTable = 1 << 16;
+
+/// Visits the scalars of `type` that overlap the bytes [begin, end).
+void forEachScalar(const DataLayout &layout, Type *type, uint64_t offset,
+                   uint64_t begin, uint64_t end,
+                   function_ref<void(Type *, uint64_t)> visit) {
+  if (offset >= end || offset + layout.getTypeAllocSize(type) <= begin)
+    return;
+  if (auto *record = dyn_cast<StructType>(type)) {
+    for (auto [index, element] : enumerate(record->elements()))
+      forEachScalar(layout, element,
+                    offset +
+                        layout.getStructLayout(record)->getElementOffset(index),
+                    begin, end, visit);
+  } else if (type->isArrayTy()) {
+    Type *element = type->getArrayElementType();
+    for (uint64_t i = 0; i < type->getArrayNumElements(); ++i)
+      forEachScalar(layout, element,
+                    offset + i * layout.getTypeAllocSize(element), begin, end,
+                    visit);
+  } else {
+    visit(type, offset);
+  }
+}
+
+/// Other spaces are left to the buffer, which knows better: Clang calls any
+/// `const` table constant.
+std::optional<Space> spaceOf(const Value &pointer) {
+  if (pointer.getType()->isPointerTy() &&
+      pointer.getType()->getPointerAddressSpace() == Shared)
+    return Space::Shared;
+  return std::nullopt;
+}
+
+bool holdsPointers(Type *type) { return type->getScalarType()->isPointerTy(); }
+
+} // namespace
+
+mlir::Value Translator::addArgument(const std::string &name, mlir::Type type,
+                                    bool isPointer) {
+  mlir::NamedAttrList attributes;
+  attributes.set(simt::NameAttr, builder.getStringAttr(name));
+  if (isPointer)
+    attributes.set(simt::PointerAttr, builder.getUnitAttr());
+  argumentAttributes.push_back(attributes.getDictionary(builder.getContext()));
+  return prologue->addArgument(type, builder.getUnknownLoc());
+}
+
+const ParameterFact *Translator::factOf(const Argument &parameter) const {
+  if (!kernelFact || kernelFact->parameters.size() != kernel.arg_size())
+    return nullptr;
+  return &kernelFact->parameters[parameter.getArgNo()];
+}
+
+std::string Translator::nameOf(const Argument &parameter) const {
+  if (const ParameterFact *fact = factOf(parameter))
+    return fact->name;
+  return parameter.hasName() ? parameter.getName().str()
+                             : "arg" + std::to_string(parameter.getArgNo());
+}
+
+Translator::Scalars Translator::translateParameter(Argument &parameter) {
+  // Parameters lie in constant memory; this is for those indexed at run time.
+  if (parameter.hasByValAttr())
+    return {make<simt::BufferOp>(
+        simt::Space::Constant, nameOf(parameter),
+        layout.getTypeAllocSize(parameter.getParamByValType()), 0, nullptr)};
+  Scalars scalars;
+  for (mlir::Type type : typesOf(parameter.getType()))
+    scalars.push_back(
+        addArgument(nameOf(parameter) + std::string(scalars.size(), '\''), type,
+                    holdsPointers(parameter.getType())));
+  return scalars;
+}
+
+/// Each field of a struct parameter that is read becomes an argument.
+std::optional<Translator::Scalars> Translator::readParameter(Value *pointer,
+                                                             Type *whole) {
+  APInt distance(64, 0);
+  auto *parameter =
+      dyn_cast<Argument>(pointer->stripAndAccumulateConstantOffsets(
+          layout, distance, /*AllowNonInbounds=*/true));
+  if (!parameter || !parameter->hasByValAttr())
+    return std::nullopt;
+  const ParameterFact *fact = factOf(*parameter);
+  Scalars results;
+  forEachScalar(
+      layout, whole, 0, 0, UINT64_MAX, [&](Type *wanted, uint64_t inside) {
+        uint64_t begin = distance.getZExtValue() + inside,
+                 end = begin + layout.getTypeStoreSize(wanted);
+        Scalars parts;
+        std::optional<uint64_t> first;
+        uint64_t next = begin;
+        forEachScalar(layout, parameter->getParamByValType(), 0, begin, end,
+                      [&](Type *type, uint64_t at) {
+                        first = first.value_or(std::min(at, begin));
+                        for (; next < at; ++next)
+                          parts.push_back(integer(0, 8));
+                        next = at;
+                        for (mlir::Type scalar : typesOf(type)) {
+                          mlir::Value &field = fields[{parameter, next}];
+                          if (!field)
+                            field = addArgument(fact && fact->fields.count(next)
+                                                    ? fact->fields.at(next)
+                                                    : nameOf(*parameter) + "+" +
+                                                          std::to_string(next),
+                                                scalar, holdsPointers(type));
+                          parts.push_back(field);
+                          next += divideCeil(scalar.getIntOrFloatBitWidth(), 8);
+                        }
+                      });
+        Types types(begin - first.value_or(begin), builder.getI8Type());
+        size_t skipped = types.size();
+        types.append(typesOf(wanted));
+        append_range(results, drop_begin(repack(parts, types), skipped));
+      });
+  return results;
+}
+
+mlir::Value Translator::translateVariable(GlobalVariable &variable) {
+  Type *type = variable.getValueType();
+  uint64_t bytes =
+      type->isSized() ? layout.getTypeAllocSize(type).getFixedValue() : 0;
+  if (variable.getAddressSpace() == Shared)
+    return make<simt::BufferOp>(simt::Space::Shared, variable.getName(),
+                                variable.isDeclaration() ? 0 : bytes,
+                                sharedOffsets.lookup(&variable), nullptr);
+
+  // The host may overwrite a __constant__ or __device__ variable.
+  mlir::DenseI8ArrayAttr contents;
+  auto fact = facts.variables.find(variable.getName().str());
+  bool isConstantMemory = fact != facts.variables.end()
+                              ? fact->second.isConstantMemory
+                              : variable.isExternallyInitialized() &&
+                                    variable.getAddressSpace() == ConstantSpace;
+  if (variable.isConstant() && variable.hasInitializer() &&
+      bytes <= LargestTable && !variable.getInitializer()->needsRelocation() &&
+      !(variable.isExternallyInitialized() &&
+        variable.getInitializer()->isNullValue())) {
+    std::vector<int8_t> table(bytes);
+    Type *byte = Type::getInt8Ty(kernel.getContext());
+    for (uint64_t i = 0; i < bytes; ++i)
+      if (auto *value = dyn_cast_or_null<ConstantInt>(ConstantFoldLoadFromConst(
+              variable.getInitializer(), byte, APInt(64, i), layout)))
+        table[i] = value->getSExtValue();
+    contents = builder.getDenseI8ArrayAttr(table);
+  }
+  return make<simt::BufferOp>(isConstantMemory ? simt::Space::Constant
+                                               : simt::Space::Global,
+                              variable.getName(), bytes, 0, contents);
+}
+
+mlir::Value Translator::offset(mlir::Value base, mlir::Value index,
+                               int64_t stride) {
+  if (index == integer(0, index.getType()))
+    return base;
+  return make<simt::OffsetOp>(base, index, stride);
+}
+
+mlir::Value Translator::translateAddress(GetElementPtrInst &address) {
+  SmallMapVector<Value *, APInt, 4> strides;
+  APInt constant(64, 0);
+  cast<GEPOperator>(address).collectOffset(layout, 64, strides, constant);
+  mlir::Value result = scalarOf(address.getPointerOperand());
+  for (const auto &[index, stride] : strides) {
+    // The hardware extends the index as it multiplies.
+    Value *narrow =
+        isa<SExtInst>(index) ? cast<SExtInst>(index)->getOperand(0) : index;
+    result = offset(result, scalarOf(narrow), stride.getSExtValue());
+  }
+  return offset(result, integer(constant.getZExtValue(), 64), 1);
+}
+
+Translator::Scalars Translator::access(const AccessCall &call, Type *result) {
+  Scalars operands;
+  for (Value *value : call.values)
+    operands.append(scalarsOf(value));
+  std::optional<Space> space = call.space ? call.space : spaceOf(*call.address);
+  return make<simt::AccessOp>(
+             typesOf(result), static_cast<simt::AccessKind>(call.kind),
+             call.bytes, resize(scalarOf(call.address), 64),
+             call.predicate ? scalarOf(call.predicate) : mlir::Value(),
+             operands,
+             space ? simt::SpaceAttr::get(builder.getContext(),
+                                          static_cast<simt::Space>(*space))
+                   : nullptr,
+             holdsPointers(result))
+      .getResults();
+}
+
+/// The machine has no unaligned accesses, so one is made of several.
+Translator::Scalars Translator::accessInPieces(AccessKind kind, Value *pointer,
+                                               Type *whole, Align alignment,
+                                               Value *stored) {
+  if (std::optional<Scalars> parameter =
+          stored ? std::nullopt : readParameter(pointer, whole))
+    return *parameter;
+  Scalars results, remaining = stored ? scalarsOf(stored) : Scalars();
+  mlir::Value base = scalarOf(pointer);
+  auto space = spaceOf(*pointer) ? simt::SpaceAttr::get(builder.getContext(),
+                                                        simt::Space::Shared)
+                                 : nullptr;
+  auto emit = [&](uint64_t at, unsigned bytes, mlir::TypeRange types,
+                  mlir::ValueRange operands, bool isPointer) {
+    return make<simt::AccessOp>(stored ? mlir::TypeRange() : types,
+                                static_cast<simt::AccessKind>(kind), bytes,
+                                offset(base, integer(at, 64), 1), mlir::Value(),
+                                operands, space, isPointer)
+        .getResults();
+  };
+  forEachScalar(layout, whole, 0, 0, UINT64_MAX, [&](Type *type, uint64_t at) {
+    Types types = typesOf(type);
+    Scalars operands(ArrayRef(remaining).take_front(types.size()));
+    remaining.erase(remaining.begin(), remaining.begin() + operands.size());
+    uint64_t bytes = layout.getTypeStoreSize(type);
+    uint64_t widest =
+        std::min<uint64_t>(commonAlignment(alignment, at).value(), SectorBytes);
+    if (isPowerOf2_64(bytes) && bytes <= widest)
+      return append_range(
+          results, emit(at, bytes, types, operands, holdsPointers(type)));
+    Scalars pieces;
+    for (uint64_t done = 0, width = 0; done < bytes; done += width) {
+      width = std::min(widest, bit_floor(bytes - done));
+      Types words(divideCeil(width, 4),
+                  builder.getIntegerType(std::min<uint64_t>(width, 4) * 8));
+      append_range(pieces, emit(at + done, width, words, operands, false));
+    }
+    if (!stored)
+      results.append(repack(pieces, types));
+  });
+  return results;
+}
+
+std::optional<Translator::Scalars>
+Translator::translateMemory(Instruction &instruction) {
+  Type *type = instruction.getType();
+  auto atomic = [&](Value *pointer, std::vector<Value *> operands) {
+    unsigned bytes = layout.getTypeStoreSize(operands[0]->getType());
+    return access(
+        {AccessKind::Atomic, bytes, {}, pointer, nullptr, std::move(operands)},
+        type);
+  };
+  if (auto *address = dyn_cast<GetElementPtrInst>(&instruction);
+      address && !type->isVectorTy())
+    return Scalars{translateAddress(*address)};
+  if (auto *variable = dyn_cast<AllocaInst>(&instruction))
+    return Scalars{make<simt::BufferOp>(
+        simt::Space::Local, variable->getName(),
+        variable->getAllocationSize(layout).value_or(TypeSize::getZero()), 0,
+        nullptr)};
+  if (auto *load = dyn_cast<LoadInst>(&instruction))
+    return accessInPieces(AccessKind::Load, load->getPointerOperand(), type,
+                          load->getAlign(), nullptr);
+  if (auto *store = dyn_cast<StoreInst>(&instruction))
+    return accessInPieces(AccessKind::Store, store->getPointerOperand(),
+                          store->getValueOperand()->getType(),
+                          store->getAlign(), store->getValueOperand());
+  if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
+    return atomic(update->getPointerOperand(), {update->getValOperand()});
+  if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
+    return atomic(swap->getPointerOperand(),
+                  {swap->getCompareOperand(), swap->getNewValOperand()});
+
+  auto *call = dyn_cast<CallBase>(&instruction);
+  if (!call)
+    return std::nullopt;
+  if (std::optional<AccessCall> described = asAccess(*call))
+    return access(*described, type);
+  // The vectoriser's way of writing a wide access of which a part goes unused.
+  if (call->getIntrinsicID() == Intrinsic::masked_load)
+    return accessInPieces(AccessKind::Load, call->getArgOperand(0), type,
+                          call->getParamAlign(0).valueOrOne(), nullptr);
+  if (call->getIntrinsicID() == Intrinsic::masked_store)
+    return accessInPieces(AccessKind::Store, call->getArgOperand(1),
+                          call->getArgOperand(0)->getType(),
+                          call->getParamAlign(1).valueOrOne(),
+                          call->getArgOperand(0));
+  return std::nullopt;
+}
+
+} // namespace warptidy

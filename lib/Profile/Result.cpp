@@ -1,0 +1,143 @@
+//===- Result.cpp - All that a report needs -------------------------------===//
+
+#include "warp-tidy/Profile/Result.h"
+
+#include "warp-tidy/Profile/ResultJson.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+#include <cmath>
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+/// How many of a site's other findings are spelt out.
+constexpr unsigned MostOthersNamed = 3;
+
+template <typename T>
+void moveAll(std::vector<T> &from, std::vector<T> &to) {
+  std::move(from.begin(), from.end(), std::back_inserter(to));
+}
+
+template <typename T, typename Key>
+void sortAndDropCopies(std::vector<T> &items, Key key) {
+  stable_sort(items, [&](const T &a, const T &b) { return key(a) < key(b); });
+  auto same = [&](const T &a, const T &b) { return key(a) == key(b); };
+  items.erase(llvm::unique(items, same), items.end());
+}
+
+/// Folds the findings of one check at one site, worst first, into the first.
+Finding foldSite(ArrayRef<Finding> findings) {
+  Finding worst = findings.front();
+  std::set<std::pair<StringRef, StringRef>> seen = {
+      {findings.front().kernel, findings.front().message}};
+  unsigned others = 0;
+  for (const Finding &other : findings.drop_front()) {
+    if (!seen.insert({other.kernel, other.message}).second ||
+        ++others > MostOthersNamed)
+      continue;
+    std::string message = "also";
+    if (other.kernel != worst.kernel)
+      message += " in '" + other.kernel + "'";
+    if (other.message != worst.message)
+      message += ": " + other.message;
+    worst.notes.push_back({worst.where, message, worst.excerpt});
+  }
+  if (others > MostOthersNamed)
+    worst.notes.push_back({worst.where,
+                           formatv("and in {0} more kernels or launches",
+                                   others - MostOthersNamed),
+                           worst.excerpt});
+  return worst;
+}
+
+std::vector<Finding> onePerSite(std::vector<Finding> findings) {
+  stable_sort(findings, [](const Finding &a, const Finding &b) {
+    return std::tie(a.where, a.check, b.severity, b.waste, a.kernel,
+                    a.message) <
+           std::tie(b.where, b.check, a.severity, a.waste, b.kernel, b.message);
+  });
+  std::vector<Finding> folded;
+  for (ArrayRef<Finding> rest = findings; !rest.empty();) {
+    ArrayRef<Finding> site = rest.take_while([&](const Finding &finding) {
+      return finding.where == rest[0].where && finding.check == rest[0].check;
+    });
+    folded.push_back(foldSite(site));
+    rest = rest.drop_front(site.size());
+  }
+  return folded;
+}
+
+} // namespace
+
+KernelRow toRow(const KernelProfile &profile) {
+  KernelRow row;
+  row.name = profile.kernel.name;
+  row.where = profile.kernel.where;
+  row.gpu = profile.gpu.name;
+  row.launch = profile.launch;
+  row.sampled = profile.sampled;
+  row.resources = profile.resources;
+  row.occupancy = profile.occupancy();
+  row.gaps = profile.gaps;
+  for (const Access &access : profile.accesses) {
+    double requests = access.requests > 0 ? access.requests : 1;
+    row.accesses.push_back({access.site.where, access.kind, access.space,
+                            access.bytes, access.site.variable,
+                            std::round(access.requests),
+                            access.transactions / requests,
+                            access.ideal / requests, access.basis.certainty()});
+  }
+  for (const Branch &branch : profile.branches)
+    row.branches.push_back({branch.site.where, branch.kind,
+                            std::round(branch.executions),
+                            std::round(branch.splits), branch.provedUniform,
+                            branch.basis.certainty()});
+  auto bySource = [](const auto &a, const auto &b) {
+    return a.where < b.where;
+  };
+  stable_sort(row.accesses, bySource);
+  stable_sort(row.branches, bySource);
+  return row;
+}
+
+Result merge(std::vector<Result> results) {
+  Result all;
+  for (Result &result : results) {
+    all.files += result.files;
+    moveAll(result.kernels, all.kernels);
+    moveAll(result.findings, all.findings);
+    moveAll(result.skipped, all.skipped);
+    moveAll(result.errors, all.errors);
+  }
+  all.findings = onePerSite(std::move(all.findings));
+
+  // A header's kernel comes once from each file that includes it.
+  std::map<std::tuple<Location, std::string, std::string>, KernelRow> kernels;
+  for (KernelRow &kernel : all.kernels) {
+    std::tuple key(kernel.where, kernel.name, toJson(kernel));
+    kernels.emplace(std::move(key), std::move(kernel));
+  }
+  all.kernels.clear();
+  for (auto &entry : kernels)
+    all.kernels.push_back(std::move(entry.second));
+
+  std::set<Location> analysed;
+  for (const KernelRow &kernel : all.kernels)
+    analysed.insert(kernel.where);
+  erase_if(all.skipped, [&](const Skipped &skipped) {
+    return skipped.reason == NotInstantiated && analysed.count(skipped.where);
+  });
+  sortAndDropCopies(all.skipped, [](const Skipped &skipped) {
+    return std::tie(skipped.where, skipped.kernel, skipped.reason);
+  });
+  sortAndDropCopies(all.errors, [](const Note &error) {
+    return std::tie(error.where, error.message);
+  });
+  return all;
+}
+
+} // namespace warptidy

@@ -1,0 +1,1 @@
+warp_library(Report SOURCES Summary.cpp Text.cpp USES WarpProfile)

@@ -1,0 +1,236 @@
+//===- Main.cpp - Runs the pipeline's stages one at a time ----------------===//
+//
+// warp-opt reads .cu, .ll or .mlir, runs the passes named on the command line
+// in their order, and prints the IR that is left unless a pass printed
+// something else.
+//
+//===----------------------------------------------------------------------===//
+
+#include "warp-tidy/Analysis/KernelAnalysis.h"
+#include "warp-tidy/Analysis/Printers.h"
+#include "warp-tidy/Dialect/Simt.h"
+#include "warp-tidy/Frontend/Compile.h"
+#include "warp-tidy/Import/Import.h"
+#include "warp-tidy/Import/Prepare.h"
+
+#include "mlir/IR/BuiltinOps.h"
+#include "mlir/Parser/Parser.h"
+#include "llvm/IR/Module.h"
+#include "llvm/IR/Verifier.h"
+#include "llvm/IRReader/IRReader.h"
+#include "llvm/Support/CommandLine.h"
+#include "llvm/Support/SourceMgr.h"
+#include "llvm/Support/WithColor.h"
+
+using namespace llvm;
+using namespace warptidy;
+
+namespace {
+
+/// Numbers below Prepare pick one of prepareSteps().
+enum PassId : unsigned {
+  Prepare = 100,
+  Translate,
+  Structure,
+  PrintDataflow,
+  PrintLoops,
+  PrintRegisters,
+  PrintProfile
+};
+
+struct CommandLine {
+  CommandLine() {
+    for (auto [index, step] : enumerate(prepareSteps()))
+      passes.getParser().addLiteralOption(step.name, static_cast<PassId>(index),
+                                          step.description);
+    cl::HideUnrelatedOptions(category);
+  }
+
+  cl::OptionCategory category{"warp-opt"};
+  cl::opt<std::string> file{cl::Positional, cl::Required,
+                            cl::desc("<.cu, .ll or .mlir file>"),
+                            cl::cat(category)};
+  cl::list<unsigned> block{"block", cl::CommaSeparated,
+                           cl::desc("For --print-profile"), cl::cat(category)};
+  cl::list<unsigned> grid{"grid", cl::CommaSeparated,
+                          cl::desc("For --print-profile"), cl::cat(category)};
+  cl::opt<bool> locations{"print-locations",
+                          cl::desc("Show MLIR's source locations"),
+                          cl::cat(category)};
+  cl::opt<bool> useToolkit{
+      "toolkit", cl::desc("Read a .cu file with the toolkit's headers"),
+      cl::cat(category)};
+  cl::list<std::string> flags{
+      "flag", cl::desc("A compiler flag for a .cu file"), cl::cat(category)};
+  cl::list<PassId> passes{
+      cl::desc("Passes:"), cl::cat(category),
+      cl::values(
+          clEnumValN(Prepare, "prepare", "Run every pass on LLVM IR"),
+          clEnumValN(Translate, "translate", "Translate LLVM IR to MLIR"),
+          clEnumValN(Structure, "structure",
+                     "Lift branches to structured control flow"),
+          clEnumValN(PrintDataflow, "print-dataflow",
+                     "Print what each value depends on"),
+          clEnumValN(PrintLoops, "print-loops", "Print each loop's shape"),
+          clEnumValN(PrintRegisters, "print-registers",
+                     "Print the register estimate"),
+          clEnumValN(PrintProfile, "print-profile",
+                     "Print the warp evaluator's counts"))};
+};
+
+class Pipeline {
+public:
+  explicit Pipeline(const CommandLine &arguments) : arguments(arguments) {
+    mlir::DialectRegistry registry;
+    simt::registerKernelDialects(registry);
+    mlirContext.appendDialectRegistry(registry);
+    mlirContext.loadAllAvailableDialects();
+  }
+
+  Error run() {
+    if (Error error = load())
+      return error;
+    for (PassId pass : arguments.passes)
+      if (Error error = pass < Translate ? runOnLlvm(pass) : runOnMlir(pass))
+        return error;
+    if (any_of(arguments.passes, [](PassId pass) { return pass > Structure; }))
+      return Error::success();
+    if (kernels)
+      kernels->print(outs(), mlir::OpPrintingFlags()
+                                 .enableDebugInfo(arguments.locations)
+                                 .useLocalScope());
+    else
+      outs() << *compiled.module;
+    return Error::success();
+  }
+
+private:
+  Error load() {
+    StringRef file = arguments.file;
+    if (file.ends_with(".mlir")) {
+      kernels = mlir::parseSourceFile<mlir::ModuleOp>(file, &mlirContext);
+      return kernels ? Error::success()
+                     : createStringError("cannot read " + file);
+    }
+    if (file.ends_with(".ll")) {
+      SMDiagnostic problem;
+      compiled.module = parseIRFile(file, problem, llvmContext);
+      if (!compiled.module)
+        problem.print(nullptr, errs());
+    } else {
+      CompileJob job = {
+          file.str(), {}, arguments.useToolkit ? findToolkit() : std::nullopt};
+      if (Error error =
+              readFlags(std::vector<std::string>(arguments.flags.begin(),
+                                                 arguments.flags.end()))
+                  .moveInto(job.flags))
+        return error;
+      compiled = compile(job, llvmContext);
+      for (const Note &error : compiled.errors)
+        errs() << error.where.file << ':' << error.where.line << ": "
+               << error.message << '\n';
+    }
+    return compiled.module
+               ? verify()
+               : createStringError("no kernels could be read from " + file);
+  }
+
+  Error verify() const {
+    return verifyModule(*compiled.module, &errs())
+               ? createStringError("the LLVM IR is not valid")
+               : Error::success();
+  }
+
+  Error runOnLlvm(PassId pass) {
+    if (kernels)
+      return createStringError("a pass on LLVM IR cannot run on MLIR");
+    prepare(*compiled.module,
+            pass == Prepare ? prepareSteps() : prepareSteps().slice(pass, 1));
+    return verify();
+  }
+
+  Error runOnMlir(PassId pass) {
+    if ((pass == Translate) == static_cast<bool>(kernels))
+      return createStringError(kernels ? "the IR is already MLIR"
+                                       : "this pass needs --translate first");
+    if (pass == Translate) {
+      kernels = mlir::ModuleOp::create(mlir::UnknownLoc::get(&mlirContext));
+      for (Function &function : *compiled.module)
+        if (function.getCallingConv() == CallingConv::PTX_Kernel &&
+            !function.isDeclaration())
+          kernels->push_back(
+              translateKernel(function, compiled.facts, mlirContext).release());
+      return Error::success();
+    }
+    for (mlir::func::FuncOp kernel : kernels->getOps<mlir::func::FuncOp>())
+      if (Error error = runOnKernel(pass, kernel))
+        return error;
+    return Error::success();
+  }
+
+  Error runOnKernel(PassId pass, mlir::func::FuncOp kernel) {
+    if (pass == Structure)
+      return failed(structureControlFlow(kernel))
+                 ? createStringError("cannot structure " + kernel.getName())
+                 : Error::success();
+    if (!kernel.getBody().hasOneBlock())
+      return createStringError("the analyses need --structure first");
+    if (pass == PrintDataflow)
+      printDataflow(outs(), kernel);
+    else if (pass == PrintLoops)
+      printLoops(outs(), kernel);
+    else if (pass == PrintRegisters)
+      printRegisters(outs(), kernel);
+    else
+      return printProfiles(kernel);
+    return Error::success();
+  }
+
+  Error printProfiles(mlir::func::FuncOp kernel) {
+    KernelFact fact = {kernel.getName().str(), kernel.getName().str()};
+    for (const KernelFact &known : compiled.facts.kernels)
+      if (known.symbol == fact.symbol)
+        fact = known;
+    Expected<KernelAnalysis> analysis =
+        KernelAnalysis::create(kernel, fact, compiled.facts, typicalGpu(80));
+    if (!analysis)
+      return analysis.takeError();
+    for (LaunchFacts site :
+         fact.launches.empty() ? std::vector<LaunchFacts>(1) : fact.launches) {
+      setExtents(arguments.block, site.known.block);
+      setExtents(arguments.grid, site.known.grid);
+      for (const Launch &launch : analysis->completeLaunch(site)) {
+        Expected<KernelProfile> profile = analysis->profile(launch);
+        if (!profile)
+          return profile.takeError();
+        printProfile(outs(), *profile);
+      }
+    }
+    return Error::success();
+  }
+
+  static void setExtents(const cl::list<unsigned> &given,
+                         std::array<std::optional<uint32_t>, 3> &extents) {
+    for (size_t axis = 0; axis < 3 && !given.empty(); ++axis)
+      extents[axis] = axis < given.size() ? std::max(given[axis], 1U) : 1;
+  }
+
+  const CommandLine &arguments;
+  LLVMContext llvmContext;
+  mlir::MLIRContext mlirContext;
+  Compiled compiled;
+  mlir::OwningOpRef<mlir::ModuleOp> kernels;
+};
+
+} // namespace
+
+int main(int argc, char **argv) {
+  CommandLine arguments;
+  cl::ParseCommandLineOptions(argc, argv,
+                              "runs warp-tidy's stages one at a time\n");
+  if (Error error = Pipeline(arguments).run()) {
+    WithColor::error(errs(), "warp-opt") << toString(std::move(error)) << '\n';
+    return 1;
+  }
+  return 0;
+}
