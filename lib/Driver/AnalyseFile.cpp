@@ -7,6 +7,7 @@
 #include "warp-tidy/Analysis/KernelAnalysis.h"
 #include "warp-tidy/Checks/Checks.h"
 #include "warp-tidy/Dialect/Simt.h"
+#include "warp-tidy/Frontend/Includes.h"
 #include "warp-tidy/Frontend/SourceText.h"
 #include "warp-tidy/Import/Import.h"
 #include "warp-tidy/Import/Prepare.h"
@@ -24,7 +25,7 @@ constexpr unsigned DefaultCapability = 80;
 /// `scan` picks every `scan<...>` too.
 bool isWanted(StringRef kernel, const Options &options) {
   return !options.kernels || options.kernels->match(kernel) ||
-         options.kernels->match(kernel.split('<').first);
+         options.kernels->match(templateName(kernel));
 }
 
 bool hasParameter(const KernelFact &kernel, StringRef name) {
@@ -137,6 +138,25 @@ void addFindings(const KernelProfile &profile, Result &result) {
   }
 }
 
+/// A kernel stays if it, or a helper that it calls, is in one of the headers.
+void keepOnlyHeaders(const std::set<std::string> &headers, Result &result) {
+  std::map<std::string, bool> known;
+  auto isOutside = [&](const auto &item) {
+    auto [entry, isNew] = known.try_emplace(item.where.file);
+    if (isNew)
+      entry->second = !headers.count(realPath(item.where.file));
+    return entry->second;
+  };
+  erase_if(result.findings, isOutside);
+  erase_if(result.skipped, [&](const Skipped &skipped) {
+    return skipped.reason == NotInstantiated && isOutside(skipped);
+  });
+  erase_if(result.kernels, [&](const KernelRow &kernel) {
+    return isOutside(kernel) && all_of(kernel.accesses, isOutside) &&
+           all_of(kernel.branches, isOutside);
+  });
+}
+
 void addExcerpts(Result &result) {
   std::map<std::string, std::string> texts;
   auto quote = [&](auto &item) {
@@ -157,16 +177,23 @@ void addExcerpts(Result &result) {
 } // namespace
 
 Result analyseFile(const Input &input, const Options &options) {
+  Result result{1};
+  if (!input.problem.empty()) {
+    result.errors.push_back({{normalisedPath(input.file)}, input.problem});
+    return result;
+  }
   Gpu gpu = options.gpu.value_or(typicalGpu(
       input.flags.capability ? input.flags.capability : DefaultCapability));
-  CompileJob job = {input.file, input.flags, options.toolkit,
-                    gpu.architecture.capability};
+  CompileJob job = {input.file, input.flags,
+                    input.toolkit && !options.headersAreChosen
+                        ? input.toolkit
+                        : options.toolkit,
+                    gpu.architecture.capability, options.instances};
   if (job.toolkit)
     job.capability = job.toolkit->nearestCapability(job.capability);
 
   LLVMContext context;
   Compiled compiled = compile(job, context);
-  Result result{1};
   result.errors = std::move(compiled.errors);
   copy_if(compiled.skipped, std::back_inserter(result.skipped),
           [&](const Skipped &skipped) {
@@ -186,6 +213,8 @@ Result analyseFile(const Input &input, const Options &options) {
   }
   for (const KernelProfile &profile : profiles)
     addFindings(profile, result);
+  if (!input.headers.empty())
+    keepOnlyHeaders(input.headers, result);
   addExcerpts(result);
   return result;
 }

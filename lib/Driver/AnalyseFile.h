@@ -3,17 +3,12 @@
 #ifndef WARP_TIDY_DRIVER_ANALYSEFILE_H
 #define WARP_TIDY_DRIVER_ANALYSEFILE_H
 
-#include "Options.h"
+#include "Inputs.h"
 
 #include "warp-tidy/Frontend/Flags.h"
 #include "warp-tidy/Profile/Result.h"
 
 namespace warptidy {
-
-struct Input {
-  std::string file;
-  CompileFlags flags;
-};
 
 /// Findings are not yet merged by site.
 Result analyseFile(const Input &input, const Options &options);

@@ -63,18 +63,6 @@ private:
   bool isWanted, isShown = false;
 };
 
-Expected<std::vector<Input>> findInputs(const Options &options) {
-  if (options.inputs.empty())
-    return createStringError("no input files; see --help");
-  Expected<CompileFlags> flags = readFlags(options.compilerArguments);
-  if (!flags)
-    return flags.takeError();
-  std::vector<Input> inputs;
-  for (const std::string &file : options.inputs)
-    inputs.push_back({file, *flags});
-  return inputs;
-}
-
 Result analyse(ArrayRef<Input> inputs, const Options &options) {
   std::vector<std::string> files;
   for (const Input &input : inputs)
@@ -98,6 +86,21 @@ void rejectUnusedAssumptions(const Options &options, Result &result) {
           {{},
            "--assume names '" + name + "', but no kernel has such an argument" +
                suggestion(name, std::vector(names.begin(), names.end()))});
+}
+
+void rejectUnknownTemplates(const Options &options, Result &result) {
+  std::vector<std::string> names;
+  for (const KernelRow &kernel : result.kernels)
+    names.emplace_back(templateName(kernel.name));
+  for (const Skipped &skipped : result.skipped)
+    names.emplace_back(templateName(skipped.kernel));
+  for (const std::string &instance : options.instances)
+    if (std::string name(templateName(instance));
+        !options.kernels && !is_contained(names, name))
+      result.errors.push_back({{},
+                               "--instantiate names '" + name +
+                                   "', but no file has such a kernel template" +
+                                   suggestion(name, names)});
 }
 
 Error writeReport(const Result &result, const Options &options) {
@@ -143,6 +146,7 @@ int runCommand(ArrayRef<const char *> arguments) {
     return fail(inputs.takeError());
   Result result = analyse(*inputs, *options);
   rejectUnusedAssumptions(*options, result);
+  rejectUnknownTemplates(*options, result);
 
   Error unwritten = writeReport(result, *options);
   errs().enable_colors(errs().has_colors() && !std::getenv("NO_COLOR"));

@@ -2,6 +2,8 @@
 
 #include "Options.h"
 
+#include "warp-tidy/Profile/SourceFacts.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
@@ -25,7 +27,12 @@ struct Typed {
   using Value = cl::value_desc;
 
   cl::list<std::string> inputs{cl::Positional,
-                               cl::desc("FILE... [-- COMPILER FLAGS]")};
+                               cl::desc("FILE|DIR... [-- COMPILER FLAGS]")};
+  Text database{"p", Value("dir"),
+                cl::desc("The build folder with compile_commands.json")};
+  cl::list<std::string> instances{
+      "instantiate", Value("kernel<args>"),
+      cl::desc("Analyse this instance of a kernel template; may be repeated")};
   cl::list<std::string> extraArguments{
       "extra-arg", Value("flag"), cl::desc("One more flag for the compiler")};
   Text kernel{"kernel", Value("glob"), cl::desc("Only these kernels")};
@@ -152,6 +159,7 @@ Error chooseToolkit(const Typed &typed, Options &options) {
     return error;
   if (!typed.builtinHeaders)
     options.toolkit = toolkit;
+  options.headersAreChosen = typed.builtinHeaders || !typed.cudaPath.empty();
   bool mustAsk = options.registerMode == RegisterMode::Nvcc;
   if (toolkit && !toolkit->nvcc.empty() && (mustAsk || !typed.builtinHeaders))
     options.compiler = toolkit;
@@ -163,6 +171,13 @@ Error chooseToolkit(const Typed &typed, Options &options) {
 
 Error interpret(const Typed &typed, Options &options) {
   append_range(options.inputs, typed.inputs);
+  options.database = typed.database;
+  append_range(options.instances, typed.instances);
+  for (StringRef instance : options.instances)
+    if (!instance.rtrim().ends_with(">") || templateName(instance).empty())
+      return createStringError("--instantiate needs a template with its "
+                               "arguments, such as 'scan<float, 256>', not '" +
+                               instance + "'");
   append_range(options.compilerArguments, typed.extraArguments);
   options.jobs =
       typed.jobs ? typed.jobs : hardware_concurrency().compute_thread_count();
@@ -209,7 +224,8 @@ Expected<Options> parseOptions(ArrayRef<const char *> arguments) {
   ArrayRef<const char *> own =
       arguments.take_until([](StringRef word) { return word == "--"; });
   Options options;
-  if (own.size() < arguments.size())
+  options.hasOwnFlags = own.size() < arguments.size();
+  if (options.hasOwnFlags)
     options.compilerArguments.assign(arguments.begin() + own.size() + 1,
                                      arguments.end());
 

@@ -17,10 +17,17 @@ enum class OutputFormat { Text, Json };
 struct Options {
   // What to read.
   std::vector<std::string> inputs;
+  /// The compile database, or its folder; empty if none was named.
+  std::string database;
   std::vector<std::string> compilerArguments;
+  /// Flags were given after `--`, so no database is looked for.
+  bool hasOwnFlags = false;
+  std::vector<std::string> instances;
   std::optional<llvm::GlobPattern> kernels;
   /// For headers; with none, the built-in ones serve.
   std::optional<Toolkit> toolkit;
+  /// An option chose the headers, so a database's toolkit does not count.
+  bool headersAreChosen = false;
 
   // What to suppose.
   std::optional<Gpu> gpu;

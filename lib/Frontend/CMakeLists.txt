@@ -6,7 +6,8 @@ add_custom_command(OUTPUT ${embedded} DEPENDS ${headers} EmbedHeaders.cmake
 
 warp_library(Frontend
   SOURCES
-    AccessFacts.cpp BranchMarks.cpp ClangArguments.cpp Compile.cpp Errors.cpp
+    AccessFacts.cpp BranchMarks.cpp ClangArguments.cpp Compile.cpp
+    CompileDatabase.cpp Errors.cpp Includes.cpp Repairs.cpp
     Flags.cpp Generate.cpp HostExpressions.cpp HostStatements.cpp HostValue.cpp
     KernelFacts.cpp LaunchSites.cpp Nvcc.cpp SharedAttribute.cpp
     SourceFiles.cpp SourceText.cpp Spellings.cpp Toolkit.cpp UserCode.cpp

@@ -7,6 +7,8 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Twine.h"
 
+#include "llvm/Support/FileSystem.h"
+
 using namespace llvm;
 
 namespace warptidy {
@@ -56,7 +58,27 @@ std::vector<std::string> nvccMacros(const CompileJob &job) {
   return macros;
 }
 
+/// GCC keeps <omp.h> in a folder of its own, where nvcc finds it.
+std::string hostCompilerHeaders() {
+  std::string newest;
+  std::error_code code;
+  for (sys::fs::directory_iterator target("/usr/lib/gcc", code), end;
+       target != end; target.increment(code))
+    for (sys::fs::directory_iterator version(target->path(), code);
+         version != end; version.increment(code))
+      if (std::string folder = version->path() + "/include";
+          sys::fs::exists(folder + "/omp.h") &&
+          StringRef(folder).compare_numeric(newest) > 0)
+        newest = folder;
+  return newest;
+}
+
 } // namespace
+
+std::string pathForClang(const CompileJob &job) {
+  // A name that starts with a dash must not read as an option.
+  return StringRef(job.file).starts_with("-") ? "./" + job.file : job.file;
+}
 
 std::string CompileJob::architectureName() const {
   std::string name = "sm_" + std::to_string(capability);
@@ -115,9 +137,9 @@ std::vector<std::string> clangArguments(const CompileJob &job) {
   else
     add("-isystem", OwnHeaders + "/builtin");
   add("-idirafter", OwnHeaders + "/last");
-  // A name that starts with a dash must not read as an option.
-  arguments.push_back(StringRef(job.file).starts_with("-") ? "./" + job.file
-                                                           : job.file);
+  if (std::string folder = hostCompilerHeaders(); !folder.empty())
+    add("-idirafter", folder);
+  arguments.push_back(pathForClang(job));
   return arguments;
 }
 

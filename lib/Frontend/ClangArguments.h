@@ -7,6 +7,9 @@
 
 namespace warptidy {
 
+/// The path by which Clang opens the job's file.
+std::string pathForClang(const CompileJob &job);
+
 std::vector<std::string> clangArguments(const CompileJob &job);
 
 } // namespace warptidy

@@ -15,6 +15,7 @@
 #include "clang/Frontend/CompilerInstance.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
 
@@ -23,6 +24,8 @@ namespace {
 
 /// After this many, errors are mostly echoes of the first.
 constexpr size_t MostErrorsShown = 20;
+/// One error can hide the next.
+constexpr unsigned MostRepairRounds = 4;
 
 using Finish = llvm::function_ref<void(ArrayRef<Decl *>)>;
 
@@ -84,8 +87,9 @@ invocationFor(const CompileJob &job, ErrorLog &log,
   return invocation;
 }
 
+/// With `repairs`, a file that has errors which they would cure is only read.
 Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
-                          llvm::LLVMContext &context) {
+                          llvm::LLVMContext &context, Repairs *repairs) {
   ErrorLog log;
   auto files = createSourceFiles(overrides);
   std::optional<Compiled> result;
@@ -97,6 +101,9 @@ Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
     log.watch(compiler);
     auto finish = [&](ArrayRef<Decl *> declarations) {
       std::vector<CompileError> errors = log.errors;
+      if (repairs && !(*repairs = log.repairs).empty())
+        return;
+      settleSharedVariables(declarations);
       if (llvm::none_of(
               errors, [](const CompileError &error) { return error.isFatal; }))
         result = generate(compiler, declarations, errors, context);
@@ -114,21 +121,59 @@ Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
   return failed;
 }
 
+Compiled repairAndGenerate(const CompileJob &job, Overrides &overrides,
+                           llvm::LLVMContext &context) {
+  for (unsigned round = 0;; ++round) {
+    Repairs repairs;
+    Compiled compiled = parseAndGenerate(
+        job, overrides, context, round < MostRepairRounds ? &repairs : nullptr);
+    if (repairs.empty())
+      return compiled;
+    applyRepairs(repairs, overrides);
+  }
+}
+
+/// Code that instantiates those of `instances` whose template the file has.
+std::string instantiations(ArrayRef<std::string> instances,
+                           const Compiled &compiled) {
+  std::set<StringRef> templates;
+  for (const KernelFact &kernel : compiled.facts.kernels)
+    templates.insert(templateName(kernel.name));
+  for (const Skipped &skipped : compiled.skipped)
+    templates.insert(templateName(skipped.kernel));
+  std::string code;
+  for (auto [index, instance] : llvm::enumerate(instances))
+    if (templates.count(templateName(instance)))
+      code += llvm::formatv(
+          "\n\n#line 1 \"{0}\"\nauto *__warp_tidy_instance{1} = &{2};\n",
+          InstancesFile, index, instance);
+  return code;
+}
+
 } // namespace
 
 Compiled compile(const CompileJob &job, llvm::LLVMContext &context) {
   Location wholeFile = {normalisedPath(job.file)};
-  if (Expected<std::string> text = readSource(job.file); !text)
+  Expected<std::string> text = readSource(job.file);
+  if (!text)
     return {
         nullptr,
         {},
         {{wholeFile, "cannot read this file: " + toString(text.takeError())}}};
 
   registerSharedAttribute();
-  Compiled compiled = parseAndGenerate(job, {}, context);
+  Overrides overrides;
+  Compiled compiled = repairAndGenerate(job, overrides, context);
+  if (std::string code = instantiations(job.instances, compiled);
+      !code.empty()) {
+    overrides.try_emplace(pathForClang(job), *text).first->second += code;
+    compiled = repairAndGenerate(job, overrides, context);
+  }
   if (compiled.errors.size() > MostErrorsShown)
     compiled.errors.resize(MostErrorsShown);
   for (Note &error : compiled.errors) {
+    if (error.where.file == InstancesFile)
+      error.message = "--instantiate: " + error.message;
     if (error.where.file.empty() || error.where.file[0] == '<')
       error.where = wholeFile;
     else if (error.where.file != wholeFile.file)
@@ -137,10 +182,8 @@ Compiled compile(const CompileJob &job, llvm::LLVMContext &context) {
   if (!job.toolkit && !compiled.errors.empty())
     compiled.errors.front().message +=
         "; no CUDA toolkit was used, and the built-in headers cover only "
-        "common calls: if this "
-        "file needs more, install the toolkit's headers (conda-forge's "
-        "cuda-nvcc is enough) and "
-        "pass --cuda-path";
+        "common calls: if this file needs more, install the toolkit's headers "
+        "(conda-forge's cuda-nvcc is enough) and pass --cuda-path";
   return compiled;
 }
 

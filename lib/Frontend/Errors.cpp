@@ -84,7 +84,7 @@ void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level,
   if (!notesBelongToLast)
     return;
   lastIsInUserCode = inUserCode;
-
+  findRepairs(diagnostic, repairs);
   SmallString<128> message;
   diagnostic.FormatDiagnostic(message);
   CompileError &error = errors.emplace_back();

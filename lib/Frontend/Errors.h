@@ -10,6 +10,8 @@
 #ifndef WARP_TIDY_FRONTEND_ERRORS_H
 #define WARP_TIDY_FRONTEND_ERRORS_H
 
+#include "Repairs.h"
+
 #include "warp-tidy/Profile/Result.h"
 
 #include "clang/Basic/Diagnostic.h"
@@ -39,6 +41,7 @@ public:
                         const clang::Diagnostic &diagnostic) override;
 
   std::vector<CompileError> errors;
+  Repairs repairs;
 
 private:
   clang::CompilerInstance *compiler = nullptr;

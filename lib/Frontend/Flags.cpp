@@ -2,6 +2,8 @@
 
 #include "warp-tidy/Frontend/Flags.h"
 
+#include "warp-tidy/Frontend/SourceText.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -71,14 +73,6 @@ std::vector<std::string> splitList(StringRef list) {
   }
   erase(items, "");
   return items;
-}
-
-std::vector<std::string> splitWords(StringRef text) {
-  BumpPtrAllocator allocator;
-  StringSaver saver(allocator);
-  SmallVector<const char *> words;
-  cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
 }
 
 /// The words of one command, and the ways to read an option from them.
@@ -165,11 +159,11 @@ private:
   Error readFiles(StringRef list, unsigned nesting) {
     for (const std::string &name : splitList(list)) {
       std::string path = resolve(name);
-      auto buffer = MemoryBuffer::getFile(path);
-      if (!buffer)
+      Expected<std::string> text = readSource(path);
+      if (!text)
         return createStringError("cannot read the option file '" + path +
-                                 "': " + buffer.getError().message());
-      if (Error error = read(splitWords((*buffer)->getBuffer()), nesting + 1))
+                                 "': " + toString(text.takeError()));
+      if (Error error = read(splitWords(*text), nesting + 1))
         return error;
     }
     return Error::success();
@@ -268,6 +262,14 @@ std::vector<std::string> wordsOfVariable(const char *name) {
 }
 
 } // namespace
+
+std::vector<std::string> splitWords(StringRef text) {
+  BumpPtrAllocator allocator;
+  StringSaver saver(allocator);
+  SmallVector<const char *> words;
+  cl::TokenizeGNUCommandLine(text, saver, words);
+  return {words.begin(), words.end()};
+}
 
 Expected<CompileFlags> readFlags(ArrayRef<std::string> arguments,
                                  StringRef directory) {

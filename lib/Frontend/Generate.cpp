@@ -90,7 +90,8 @@ private:
 
   /// Whether nvcc, too, would surely stop, or a kernel may have been lost.
   bool isReal(const CompileError &error) const {
-    if (reachKernels.contains(&error) || kernels.empty())
+    if (reachKernels.contains(&error) || kernels.empty() ||
+        error.shown.where.file == InstancesFile)
       return true;
     if (!error.function)
       return error.isSyntax;

@@ -9,6 +9,9 @@
 
 namespace warptidy {
 
+/// The name given to the lines that instantiate templates at the user's wish.
+constexpr const char *InstancesFile = "<instances>";
+
 /// Generates code for the kernels that no error reaches, and accounts for the
 /// other kernels and for each error. `declarations` are those that the parser
 /// handed out, in order.

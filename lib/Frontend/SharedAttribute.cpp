@@ -11,6 +11,31 @@ using namespace clang;
 namespace warptidy {
 namespace {
 
+constexpr StringRef WaitingMark = "warp-tidy-shared";
+
+bool mayHaveConstructor(const VarDecl &variable) {
+  const Type *type = variable.getType()->getBaseElementTypeUnsafe();
+  return !variable.hasExternalStorage() &&
+         (type->isRecordType() || type->isDependentType());
+}
+
+void settle(Decl &declaration) {
+  if (auto *context = dyn_cast<DeclContext>(&declaration);
+      context && !context->isDependentContext())
+    for (Decl *member : context->decls())
+      settle(*member);
+  auto *variable = dyn_cast<VarDecl>(&declaration);
+  if (!variable || llvm::none_of(variable->specific_attrs<AnnotateAttr>(),
+                                 [](const AnnotateAttr *mark) {
+                                   return mark->getAnnotation() == WaitingMark;
+                                 }))
+    return;
+  variable->dropAttrs<AnnotateAttr, CUDADeviceAttr>();
+  variable->addAttr(CUDASharedAttr::CreateImplicit(variable->getASTContext()));
+  // nvcc never runs the constructor.
+  variable->setInit(nullptr);
+}
+
 struct SharedAttribute : ParsedAttrInfo {
   SharedAttribute() {
     static constexpr Spelling Names[] = {
@@ -23,12 +48,26 @@ struct SharedAttribute : ParsedAttrInfo {
     auto *variable = dyn_cast<VarDecl>(declaration);
     if (!variable || isa<ParmVarDecl>(variable))
       return AttributeNotApplied;
-    variable->addAttr(CUDASharedAttr::Create(sema.Context, parsed.getRange()));
+    if (!mayHaveConstructor(*variable)) {
+      variable->addAttr(
+          CUDASharedAttr::Create(sema.Context, parsed.getRange()));
+      return AttributeApplied;
+    }
+    if (variable->isLocalVarDecl())
+      variable->setStorageClass(SC_Static);
+    variable->addAttr(CUDADeviceAttr::CreateImplicit(sema.Context));
+    variable->addAttr(
+        AnnotateAttr::CreateImplicit(sema.Context, WaitingMark, nullptr, 0));
     return AttributeApplied;
   }
 };
 
 } // namespace
+
+void settleSharedVariables(ArrayRef<Decl *> declarations) {
+  for (Decl *declaration : declarations)
+    settle(*declaration);
+}
 
 void registerSharedAttribute() {
   static const ParsedAttrInfoRegistry::Add<SharedAttribute> Entry(

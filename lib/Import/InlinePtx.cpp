@@ -69,7 +69,9 @@ public:
       guard = instruction.guard.empty() ? nullptr : read(instruction.guard, 1);
       if (guard && instruction.guardIsNegated)
         guard = builder.CreateNot(guard);
-      if (!lowerAccess() && !lowerCollective() && !lowerArithmetic())
+      // An operand inside the opcode is a string that could change its meaning.
+      if (StringRef(instruction.opcode).contains('$') ||
+          (!lowerAccess() && !lowerCollective() && !lowerArithmetic()))
         lowerUnknown();
     }
     return outputs();

@@ -29,7 +29,8 @@ std::string withoutComments(StringRef text) {
       plain += "{|}"[StringRef("(|)").find(text[1])];
       text = text.drop_front(2);
     } else {
-      plain += text.front();
+      // The front end spells an unescaped `%laneid` as `#laneid`.
+      plain += text.front() == '#' ? '%' : text.front();
       text = text.drop_front();
     }
   }
@@ -63,9 +64,7 @@ std::vector<PtxOperand> parseOperands(StringRef text) {
 }
 
 StringRef takeWord(StringRef &text) {
-  StringRef word = text.substr(0, text.find_first_of(" \t\r\n{[$"));
-  if (word.empty() && text.starts_with("$"))
-    word = text.substr(0, text.find_first_of(Blanks));
+  StringRef word = text.substr(0, text.find_first_of(" \t\r\n{["));
   text = text.drop_front(word.size()).ltrim(Blanks);
   return word;
 }

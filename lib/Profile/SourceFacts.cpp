@@ -13,4 +13,8 @@ std::string normalisedPath(std::string_view path) {
   return normalised.str().str();
 }
 
+std::string_view templateName(std::string_view kernel) {
+  return llvm::StringRef(kernel).split('<').first.trim();
+}
+
 } // namespace warptidy

@@ -23,6 +23,8 @@ struct CompileJob {
   std::optional<Toolkit> toolkit;
   /// The architecture to compile for, as 86 for sm_86.
   unsigned capability = 80;
+  /// Kernel templates to instantiate if the file has them: "scan<float>".
+  std::vector<std::string> instances;
 
   /// "sm_90a": the flags' suffix counts if they name this architecture.
   std::string architectureName() const;

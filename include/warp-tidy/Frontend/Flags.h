@@ -26,8 +26,8 @@ struct CompileFlags {
   char capabilitySuffix = 0;
   /// 0 if there is no limit.
   unsigned maxRegisters = 0;
-  /// The language is named as CUDA, whatever the file's extension.
-  bool isCuda = false;
+  /// Whether the language is CUDA, if one is named.
+  std::optional<bool> isCuda;
   bool relocatable = false;
   bool fastMath = false;
   bool deviceDebug = false;
@@ -36,7 +36,20 @@ struct CompileFlags {
   bool restrictParameters = false;
   bool perThreadStream = false;
   bool openMp = false;
+
+  auto parts() const {
+    return std::tie(preprocessor, standard, capability, capabilitySuffix,
+                    maxRegisters, relocatable, fastMath, deviceDebug,
+                    relaxedConstexpr, extendedLambda, restrictParameters,
+                    perThreadStream, openMp);
+  }
+  bool operator==(const CompileFlags &other) const {
+    return parts() == other.parts();
+  }
 };
+
+/// Splits a command as a POSIX shell would, but expands nothing.
+std::vector<std::string> splitWords(llvm::StringRef text);
 
 /// Reads `arguments`, which exclude the compiler's name. Relative paths are
 /// taken from `directory`, if one is given.

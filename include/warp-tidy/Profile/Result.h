@@ -96,7 +96,8 @@ struct Skipped {
 };
 
 /// The reason for skipping a template, unless another file instantiates it.
-constexpr const char *NotInstantiated = "no file instantiates this template";
+constexpr const char *NotInstantiated =
+    "no file instantiates this template (name an instance with --instantiate)";
 
 /// The result for one file, or for several once merged.
 struct Result {

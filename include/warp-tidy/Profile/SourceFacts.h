@@ -61,6 +61,9 @@ struct ParameterFact {
   std::map<uint64_t, std::string> fields;
 };
 
+/// "scan" for "scan<float>".
+std::string_view templateName(std::string_view kernel);
+
 struct KernelFact {
   std::string symbol;
   /// Demangled, without parameters.

@@ -38,3 +38,10 @@ template <class A, class B>
 inline __host__ __warp_tidy_common<A, B> max(A a, B b) {
   return a < b ? b : a;
 }
+
+// Clang's lambdas need no wrapper to cross to the device, so none is "extended".
+#define __nv_is_extended_device_lambda_closure_type(...) false
+#define __nv_is_extended_host_device_lambda_closure_type(...) false
+#define __nv_is_extended_device_lambda_with_preserved_return_type(...) false
+
+#include "nvcc-intrinsics.cuh"

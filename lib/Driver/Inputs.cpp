@@ -1,0 +1,190 @@
+//===- Inputs.cpp - From files, folders and a database to what is compiled ===//
+
+#include "Inputs.h"
+
+#include "warp-tidy/Frontend/Includes.h"
+#include "warp-tidy/Frontend/SourceText.h"
+
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/Path.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+/// A header is read through this many of the files that include it, since each
+/// may instantiate and launch its kernels differently.
+constexpr size_t MostIncluders = 8;
+
+bool isSource(StringRef path) { return sys::path::extension(path) == ".cu"; }
+
+bool isHeaderWithKernel(StringRef path) {
+  return is_contained({".cuh", ".h", ".hpp"}, sys::path::extension(path)) &&
+         StringRef(expectedToOptional(readSource(path)).value_or(""))
+             .contains("__global__");
+}
+
+/// Leaves out hidden folders, and CMake's, which hold its own test programs.
+Expected<std::vector<std::string>> cudaFilesUnder(StringRef folder) {
+  std::vector<std::string> files;
+  std::error_code code;
+  for (sys::fs::recursive_directory_iterator
+           entry(folder, code, /*follow_symlinks=*/false),
+       end;
+       !code && entry != end; entry.increment(code)) {
+    StringRef name = sys::path::filename(entry->path());
+    if (name.starts_with(".") || name == "CMakeFiles")
+      entry.no_push();
+    else if (!sys::fs::is_directory(entry->path()) &&
+             (isSource(name) || isHeaderWithKernel(entry->path())))
+      files.push_back(entry->path());
+  }
+  if (code)
+    return createStringError("cannot list '" + folder + "': " + code.message());
+  sort(files);
+  return files;
+}
+
+size_t commonPrefix(StringRef a, StringRef b) {
+  return std::mismatch(a.begin(), a.end(), b.begin(), b.end()).first -
+         a.begin();
+}
+
+class InputFinder {
+public:
+  InputFinder(std::vector<CompileCommand> database, CompileFlags flags)
+      : database(std::move(database)), plainFlags(std::move(flags)) {}
+
+  void addDatabase() {
+    for (const CompileCommand &command : database)
+      add(command);
+  }
+
+  void addFile(const std::string &file) {
+    std::string real = realPath(file);
+    std::vector<const CompileCommand *> commands = nearestFirst(real);
+    bool isListed = false;
+    for (const CompileCommand *command : commands)
+      if (realPath(command->file) == real) {
+        add(withFile(*command, file));
+        isListed = true;
+      }
+    if (isListed)
+      return;
+    size_t includers = 0;
+    for (const CompileCommand *command : commands)
+      if (includers < MostIncluders &&
+          scanner.closure(command->file, command->flags).count(real)) {
+        add(*command, real);
+        ++includers;
+      }
+    if (!includers)
+      add(commands.empty() ? CompileCommand{file, plainFlags}
+                           : withFile(*commands[0], file));
+  }
+
+  /// Takes what the database compiles there or, if that is nothing, each file
+  /// that no other includes.
+  Error addFolder(StringRef folder) {
+    std::string prefix = StringRef(realPath(folder)).rtrim('/').str() + "/";
+    bool isListed = false;
+    for (const CompileCommand &command : database)
+      if (StringRef(realPath(command.file)).starts_with(prefix)) {
+        add(command);
+        isListed = true;
+      }
+    if (isListed)
+      return Error::success();
+    Expected<std::vector<std::string>> files = cudaFilesUnder(folder);
+    if (!files)
+      return files.takeError();
+    if (files->empty())
+      return createStringError("there are no CUDA files in '" + folder + "'");
+    std::set<std::string> included;
+    for (const std::string &file : *files)
+      if (std::set<std::string> closure = scanner.closure(file, plainFlags);
+          !closure.count(realPath(file)) &&
+          (isSource(file) || database.empty()))
+        included.merge(closure);
+    for (const std::string &file : *files)
+      if (!included.count(realPath(file)))
+        addFile(file);
+    return Error::success();
+  }
+
+  std::vector<Input> inputs;
+
+private:
+  static CompileCommand withFile(CompileCommand command, StringRef file) {
+    command.file = file;
+    return command;
+  }
+
+  std::vector<const CompileCommand *> nearestFirst(StringRef file) const {
+    std::vector<const CompileCommand *> commands;
+    append_range(commands, make_pointer_range(database));
+    stable_sort(
+        commands, [&](const CompileCommand *a, const CompileCommand *b) {
+          return commonPrefix(a->file, file) > commonPrefix(b->file, file);
+        });
+    return commands;
+  }
+
+  void add(const CompileCommand &command, const std::string &header = "") {
+    std::vector<size_t> &same = positions[realPath(command.file)];
+    for (size_t position : same) {
+      Input &input = inputs[position];
+      if (!(input.flags == command.flags))
+        continue;
+      if (header.empty())
+        input.headers.clear();
+      else if (!input.headers.empty())
+        input.headers.insert(header);
+      return;
+    }
+    same.push_back(inputs.size());
+    inputs.push_back({command});
+    if (!header.empty())
+      inputs.back().headers.insert(header);
+  }
+
+  std::vector<CompileCommand> database;
+  CompileFlags plainFlags;
+  IncludeScanner scanner;
+  /// Each file's places in `inputs`, by its real path.
+  std::map<std::string, std::vector<size_t>> positions;
+};
+
+} // namespace
+
+Expected<std::vector<Input>> findInputs(const Options &options) {
+  if (options.inputs.empty() && options.database.empty())
+    return createStringError("no input files; see --help");
+  Expected<CompileFlags> flags = readFlags(options.compilerArguments);
+  if (!flags)
+    return flags.takeError();
+  std::string path = options.database;
+  if (path.empty() && !options.hasOwnFlags)
+    path = findCompileDatabase(options.inputs[0]).value_or("");
+  std::vector<CompileCommand> database;
+  if (!path.empty())
+    if (Error error = readCompileDatabase(path, options.compilerArguments)
+                          .moveInto(database))
+      return error;
+  if (!options.database.empty() && database.empty())
+    return createStringError("the compile database in '" + path +
+                             "' has no command that compiles CUDA");
+
+  InputFinder finder(std::move(database), std::move(*flags));
+  if (options.inputs.empty())
+    finder.addDatabase();
+  for (const std::string &input : options.inputs)
+    if (!sys::fs::is_directory(input))
+      finder.addFile(input);
+    else if (Error error = finder.addFolder(input))
+      return error;
+  return std::move(finder.inputs);
+}
+
+} // namespace warptidy

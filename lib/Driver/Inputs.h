@@ -1,0 +1,24 @@
+//===- Inputs.h - From files, folders and a database to what is compiled --===//
+
+#ifndef WARP_TIDY_DRIVER_INPUTS_H
+#define WARP_TIDY_DRIVER_INPUTS_H
+
+#include "Options.h"
+
+#include "warp-tidy/Frontend/CompileDatabase.h"
+
+#include <set>
+
+namespace warptidy {
+
+struct Input : CompileCommand {
+  /// If not empty, the file is compiled only for the sake of these headers,
+  /// given by their real paths, and nothing else is reported.
+  std::set<std::string> headers;
+};
+
+llvm::Expected<std::vector<Input>> findInputs(const Options &options);
+
+} // namespace warptidy
+
+#endif
