@@ -1,0 +1,26 @@
+find_package(GTest CONFIG QUIET)
+find_package(Python3 QUIET COMPONENTS Interpreter)
+find_file(LIT NAMES lit
+  HINTS ${LLVM_TOOLS_BINARY_DIR})
+if(NOT GTest_FOUND OR NOT Python3_FOUND OR NOT LIT)
+  message(STATUS "The tests are left out: they need GoogleTest, Python and lit")
+  return()
+endif()
+
+# Tests that need a toolkit are reported as unsupported without one.
+find_path(CUDA_HEADERS cuda_occupancy.h
+  HINTS ENV CUDA_PATH ENV CUDA_HOME /usr/local/cuda /opt/cuda
+  PATH_SUFFIXES include)
+
+file(GLOB unit_sources CONFIGURE_DEPENDS Unit/*.cpp)
+add_executable(warp-unit-tests EXCLUDE_FROM_ALL ${unit_sources})
+target_link_libraries(warp-unit-tests PRIVATE WarpFrontend GTest::gtest_main)
+if(CUDA_HEADERS)
+  target_include_directories(warp-unit-tests SYSTEM PRIVATE ${CUDA_HEADERS})
+endif()
+add_custom_target(test-programs DEPENDS warp-tidy warp-opt warp-unit-tests)
+
+configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
+add_test(NAME unit COMMAND warp-unit-tests --gtest_brief=1)
+add_test(NAME lit
+  COMMAND Python3::Interpreter ${LIT} -sv --no-progress-bar ${CMAKE_CURRENT_BINARY_DIR})

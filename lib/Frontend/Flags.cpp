@@ -6,11 +6,8 @@
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/CommandLine.h"
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
-#include "llvm/Support/StringSaver.h"
 
 using namespace llvm;
 
@@ -263,12 +260,28 @@ std::vector<std::string> wordsOfVariable(const char *name) {
 
 } // namespace
 
+// LLVM's tokenizer drops a backslash inside quotes, and with it nvcc's `\,`.
 std::vector<std::string> splitWords(StringRef text) {
-  BumpPtrAllocator allocator;
-  StringSaver saver(allocator);
-  SmallVector<const char *> words;
-  cl::TokenizeGNUCommandLine(text, saver, words);
-  return {words.begin(), words.end()};
+  std::vector<std::string> words;
+  bool inWord = false;
+  char quote = 0;
+  for (size_t i = 0; i < text.size(); ++i) {
+    char c = text[i], next = i + 1 < text.size() ? text[i + 1] : 0;
+    if (!quote && isSpace(c)) {
+      inWord = false;
+      continue;
+    }
+    if (!std::exchange(inWord, true))
+      words.emplace_back();
+    if (c == '\\' && next &&
+        (!quote || (quote == '"' && StringRef("\"\\$`").contains(next))))
+      words.back() += text[++i];
+    else if (quote ? c == quote : c == '"' || c == '\'')
+      quote = quote ? 0 : c;
+    else
+      words.back() += c;
+  }
+  return words;
 }
 
 Expected<CompileFlags> readFlags(ArrayRef<std::string> arguments,

@@ -71,10 +71,14 @@ public:
   /// `kernel << <grid, block >> >(`, as some formatters leave a launch.
   void closeChevrons() {
     static const llvm::Regex Launch(
-        "(<[ \t]*<[ \t]*<)[^;]*[^>](>[ \t]*>[ \t]*>)[[:space:]]*\\(");
-    size_t begin = text.rfind(';', offset) + 1;
+        "^(<[ \t]*<[ \t]*<)[^;]*[^>](>[ \t]*>[ \t]*>)[[:space:]]*\\(");
+    size_t first = text.rfind(';', offset) + 1, end = text.find(';', offset),
+           begin = offset;
     SmallVector<StringRef, 3> parts;
-    if (!Launch.match(text.slice(begin, text.find(';', offset)), &parts))
+    while (begin > first && (text[begin] != '<' ||
+                             !Launch.match(text.slice(begin, end), &parts)))
+      --begin;
+    if (parts.empty())
       return;
     for (StringRef chevrons : llvm::drop_begin(parts))
       if (chevrons.size() > 3)

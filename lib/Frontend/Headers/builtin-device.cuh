@@ -47,6 +47,9 @@ __WARP_TIDY_VECTORS(float, float)
 __WARP_TIDY_VECTORS(double, double)
 #undef __WARP_TIDY_VECTORS
 
+typedef unsigned cuuint32_t;
+typedef unsigned long cuuint64_t;
+
 struct dim3 {
   unsigned x, y, z;
   __host__ __device__ constexpr dim3(unsigned nx = 1, unsigned ny = 1, unsigned nz = 1)
@@ -76,8 +79,8 @@ static inline __device__ void __assert_fail(const char *, const char *, unsigned
 #include <__clang_cuda_intrinsics.h>
 
 #define __WARP_TIDY_MIN_MAX(R, A, B)                                           \
-  inline __device__ R min(A a, B b) { return R(a) < R(b) ? R(a) : R(b); }      \
-  inline __device__ R max(A a, B b) { return R(a) < R(b) ? R(b) : R(a); }
+  inline __device__ R min(A a, B b) { return (R)a < (R)b ? (R)a : (R)b; }      \
+  inline __device__ R max(A a, B b) { return (R)a < (R)b ? (R)b : (R)a; }
 #define __WARP_TIDY_MIXED_MIN_MAX(WIDE, NARROW)                                \
   __WARP_TIDY_MIN_MAX(WIDE, WIDE, WIDE)                                        \
   __WARP_TIDY_MIN_MAX(WIDE, WIDE, NARROW)                                      \

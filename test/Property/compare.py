@@ -1,0 +1,114 @@
+"""Runs every thread of random kernels on the CPU, and holds warp-tidy's counts against that.
+
+usage: compare.py FILE FIRST_SEED COUNT
+
+Threads run alone and know nothing of masks. Those of one warp that reach a line on the same trip
+of every loop make one request, or one execution of a condition.
+"""
+
+import collections
+import itertools
+import json
+import subprocess
+import sys
+
+from generate import Kernel
+
+Index = collections.namedtuple("Index", "x y z")
+
+
+def signed_quotient(value, divisor):
+    value = (value + 2**31) % 2**32 - 2**31
+    return (value // divisor if value >= 0 else -(-value // divisor)) % 2**32
+
+
+def indices(extents):
+    return [Index(*reversed(i)) for i in itertools.product(*map(range, reversed(extents)))]
+
+
+def meetings(kernel):
+    """Maps (line, block, warp, trips) to each lane's value there."""
+    met = collections.defaultdict(dict)
+
+    def note(line, trips, value):
+        met[line, block, number // 32, tuple(trips)][number % 32] = value
+        return value
+
+    names = {"note": note, "signed_quotient": signed_quotient}
+    exec("\n".join(kernel.python), names)
+    for block in indices(kernel.grid):
+        for number, thread in enumerate(indices(kernel.block)):
+            names["thread"](thread, block, Index(*kernel.block), kernel.n)
+    return met
+
+
+def sectors(elements, size):
+    touched = {e * size + byte for e in elements.values() for byte in range(size)}
+    return len({byte // 32 for byte in touched}), -(-len(touched) // 32)
+
+
+def wavefronts(elements, size, kind):
+    paired = any(all(elements.get(lane ^ distance, e) == e for lane, e in elements.items())
+                 for distance in (1, 2))
+    together = 32 if size <= 4 or (kind == "load" and paired) else 16
+    groups = collections.defaultdict(set)
+    for lane, element in elements.items():
+        groups[lane // together] |= {(element * size + byte) // 4 for byte in range(size)}
+    return (sum(max(collections.Counter(w % 32 for w in words).values())
+                for words in groups.values()), len(groups))
+
+
+def true_counts(kernel):
+    counts = collections.defaultdict(lambda: [0, 0, 0])
+    for (line, *_), lanes in meetings(kernel).items():
+        if line in kernel.accesses:
+            space, kind, size = kernel.accesses[line]
+            cost = sectors(lanes, size) if space == "global" else wavefronts(lanes, size, kind)
+        else:
+            cost = len(set(lanes.values())) > 1, 0
+        counts[line] = [total + more for total, more in zip(counts[line], (1, *cost))]
+    return counts
+
+
+def reported_counts(row):
+    counts = collections.defaultdict(lambda: [0, 0, 0])
+    for site in row["accesses"] + row["branches"]:
+        if "requests" in site:
+            times = site["requests"]
+            figures = times, round(times * site["transactions"]), round(times * site["ideal"])
+        else:
+            figures = site["executions"], site["splits"], 0
+        counts[site["line"]] = [total + more for total, more in zip(counts[site["line"]], figures)]
+    return counts
+
+
+def main(path, first, count):
+    kernels, lines = [], []
+    for seed in range(first, first + count):
+        kernels.append(Kernel(seed, len(lines) + 1))
+        lines += kernels[-1].cuda
+    with open(path, "w") as source:
+        source.write("\n".join(lines) + "\n")
+    command = ["warp-tidy", "--builtin-headers", "--output-format=json", path, "--"]
+    report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+    rows = {row["name"]: row for row in report["kernels"]}
+    faults, sites, proved = [], 0, 0
+    for kernel in kernels:
+        row = rows[kernel.name]
+        truth, ours = true_counts(kernel), reported_counts(row)
+        sites += len(truth)
+        if row["sampled"] or row["gaps"]:
+            faults.append(f"{kernel.name} was not run whole")
+        for line in sorted(set(truth) | set(ours)):
+            if truth[line] != ours[line]:
+                faults.append(f"{path}:{line}: {kernel.name}: {ours[line]}, not {truth[line]}")
+        for branch in row["branches"]:
+            proved += branch["provedUniform"]
+            if branch["provedUniform"] and truth[branch["line"]][1]:
+                faults.append(f"{path}:{branch['line']}: called uniform, but splits a warp")
+    print("\n".join(faults + [f"{count} kernels, {sites} sites, {proved} proved uniform"]))
+    return 1 if faults or not proved else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main(sys.argv[1], int(sys.argv[2]), int(sys.argv[3])))

@@ -1,0 +1,94 @@
+//===- MemoryTest.cpp - Sectors and wavefronts, against brute force -------===//
+
+#include "warp-tidy/Hardware/Memory.h"
+
+#include <gtest/gtest.h>
+#include <map>
+#include <numeric>
+#include <random>
+#include <set>
+
+namespace warptidy {
+namespace {
+
+Request strided(unsigned bytes, uint64_t stride, uint64_t start = 0) {
+  Request request{{}, ~0U, bytes};
+  for (unsigned lane = 0; lane < WarpSize; ++lane)
+    request.addresses[lane] = start + lane * stride;
+  return request;
+}
+
+std::vector<Request> randomRequests() {
+  std::seed_seq seed = {1};
+  std::mt19937 random(seed);
+  std::vector<Request> requests(4000);
+  for (Request &request : requests) {
+    request.bytes = 1U << random() % 5;
+    request.mask = random() % 2 ? ~0U : random() | 1;
+    unsigned range = 1U << random() % 12;
+    for (uint64_t &address : request.addresses)
+      address = random() % range * request.bytes;
+  }
+  return requests;
+}
+
+/// The units that the lanes in [first, first + count) touch, byte by byte.
+std::set<uint64_t> touched(const Request &request, unsigned unit,
+                           unsigned first = 0, unsigned count = WarpSize) {
+  std::set<uint64_t> units;
+  for (unsigned lane = first; lane < first + count; ++lane)
+    for (unsigned byte = 0; byte < request.bytes; ++byte)
+      if (isActive(request.mask, lane))
+        units.insert((request.addresses[lane] + byte) / unit);
+  return units;
+}
+
+TEST(Memory, SectorsEqualBruteForce) {
+  for (const Request &request : randomRequests()) {
+    GlobalTraffic traffic = globalTraffic(request);
+    ASSERT_EQ(traffic.sectors.count, touched(request, 32).size());
+    ASSERT_EQ(traffic.lines, touched(request, 128).size());
+    ASSERT_EQ(traffic.sectors.ideal, (touched(request, 1).size() + 31) / 32);
+  }
+}
+
+TEST(Memory, StoreWavefrontsEqualBruteForce) {
+  for (const Request &request : randomRequests()) {
+    unsigned group = request.bytes == 16  ? 8
+                     : request.bytes == 8 ? 16
+                                          : 32,
+             total = 0;
+    for (unsigned first = 0; first < WarpSize; first += group) {
+      std::map<uint64_t, unsigned> words;
+      unsigned most = 0;
+      for (uint64_t word : touched(request, 4, first, group))
+        most = std::max(most, ++words[word % 32]);
+      total += most;
+    }
+    ASSERT_EQ(sharedWavefronts(request, /*isLoad=*/false).count, total);
+  }
+}
+
+TEST(Memory, AStrideOfWordsConflictsByItsCommonFactorWith32) {
+  for (unsigned words = 1; words <= 64; ++words)
+    EXPECT_EQ(sharedWavefronts(strided(4, 4 * words), true).count,
+              std::gcd(words, 32U));
+}
+
+TEST(Memory, PairedLanesHalveAWideLoadButNotAStore) {
+  EXPECT_EQ(sharedWavefronts(strided(16, 0), true).count, 2U);
+  EXPECT_EQ(sharedWavefronts(strided(16, 0), false).count, 4U);
+  EXPECT_EQ(sharedWavefronts(strided(16, 16), true).count, 4U);
+}
+
+TEST(Memory, OtherSpaces) {
+  EXPECT_EQ(localSectors(strided(4, 0, 40)).count, 4U);
+  EXPECT_EQ(localSectors(strided(4, 4)).count, 32U);
+  EXPECT_EQ(constantPasses(strided(4, 0)).count, 1U);
+  EXPECT_EQ(constantPasses(strided(4, 4)).count, 32U);
+  EXPECT_EQ(mostLanesOnOneAddress(strided(4, 0)), 32U);
+  EXPECT_EQ(mostLanesOnOneAddress(strided(4, 4)), 1U);
+}
+
+} // namespace
+} // namespace warptidy
