@@ -40,6 +40,7 @@ void addCopy(Access &sum, const Access &copy) {
   sum.transactions += copy.transactions;
   sum.ideal += copy.ideal;
   sum.lines += copy.lines;
+  sum.l1Cycles += copy.l1Cycles;
   sum.partialSectors += copy.partialSectors;
   sum.serialisedLanes += copy.serialisedLanes;
   sum.addressFromData |= copy.addressFromData;
@@ -53,8 +54,12 @@ public:
       : program(program), dataflow(dataflow), facts(facts), profile(profile) {}
 
   void addBuffers(const Tally &tally) {
-    profile.buffers = tally.buffers;
-    for (auto [slot, buffer] : llvm::zip(program.buffers, profile.buffers)) {
+    for (const BufferSlot &slot : program.buffers) {
+      const Stream *streams =
+          &tally.footprints.streams[2 * profile.buffers.size()];
+      Buffer &buffer = profile.buffers.emplace_back();
+      buffer.read = streams[0];
+      buffer.written = streams[1];
       buffer.name = slot.symbol;
       if (auto fact = facts.variables.find(slot.symbol);
           fact != facts.variables.end() && slot.value.getDefiningOp())
@@ -83,6 +88,8 @@ public:
                                : counted) {
         access.kind = site.kind;
         access.bytes = site.bytes;
+        access.isReal = llvm::any_of(op.getValues().getTypes(),
+                                     llvm::IsaPred<mlir::FloatType>);
         access.basis = basisOf(dependence);
         access.site = siteOf(op);
         spell(access);

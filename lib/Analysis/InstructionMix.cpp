@@ -52,7 +52,11 @@ public:
         !selectorOf(op) && !isa<simt::SimtDialect>(op->getDialect()))
       return countArithmetic(op);
     if (auto opaque = dyn_cast<simt::OpaqueOp>(op)) {
-      add(static_cast<Pipe>(opaque.getPipe()), opaque.getInstructions());
+      auto pipe = static_cast<Pipe>(opaque.getPipe());
+      add(pipe, opaque.getInstructions());
+      if (pipe == Pipe::Tensor)
+        region.flops +=
+            2.0 * TensorUnitFmas / WarpSize * opaque.getInstructions();
     } else if (auto index = dyn_cast<simt::IndexOp>(op)) {
       add(Pipe::Integer, index.getKind() != simt::IndexKind::BlockSize &&
                              index.getKind() != simt::IndexKind::GridSize);
@@ -125,40 +129,65 @@ private:
   double weight = 1;
 };
 
-/// The longest chain of global loads that must wait for each other.
-class LoadChains {
+/// 1 for an operation that waits for global memory.
+double waitsOf(Operation *op) {
+  auto access = dyn_cast<simt::AccessOp>(op);
+  return access && likelySpace(access) == simt::Space::Global &&
+         (access.getKind() == simt::AccessKind::Load || !op->use_empty());
+}
+
+/// The cycles until an operation's result is ready, without such a wait.
+double cyclesOf(Operation *op) {
+  if (isa<simt::BarrierOp>(op))
+    return BarrierLatency;
+  Region mix;
+  Counter(mix).count(op, 1);
+  auto on = [&](Pipe pipe) {
+    return mix.instructions[static_cast<unsigned>(pipe)];
+  };
+  if (on(Pipe::Memory) > 0)
+    return waitsOf(op) > 0 || op->use_empty() ? 0 : SharedLatency;
+  return ArithmeticLatency *
+             (on(Pipe::Integer) + on(Pipe::Fp32) + on(Pipe::Fp64)) +
+         SpecialLatency * (on(Pipe::Special) + on(Pipe::Tensor)) +
+         BranchLatency * on(Pipe::Control);
+}
+
+/// The longest chain of operations that wait for each other or for a barrier.
+class Chains {
 public:
+  Chains(Block &block, double (*lengthOf)(Operation *)) : lengthOf(lengthOf) {
+    follow(block);
+  }
+
+  double longest = 0;
+
+private:
   void follow(Block &block) {
     for (Operation &op : block) {
-      unsigned depth = 0;
+      bool isBarrier = isa<simt::BarrierOp>(op);
+      double depth = isBarrier ? longest : floor;
       for (Value operand : op.getOperands())
         depth = std::max(depth, depths.lookup(operand));
-      auto access = dyn_cast<simt::AccessOp>(op);
-      if (isa<simt::BarrierOp>(op)) {
-        floor = longest;
-      } else if (access && likelySpace(access) == simt::Space::Global &&
-                 (access.getKind() == simt::AccessKind::Load ||
-                  !op.use_empty())) {
-        depth = std::max(depth, floor) + 1;
-      } else if (selectorOf(&op) && isPredicated(&op)) {
+      depth += lengthOf(&op);
+      if (isBarrier)
+        floor = depth;
+      if (selectorOf(&op) && isPredicated(&op))
         for (mlir::Region &arm : op.getRegions())
           for (Block &inner : arm) {
             follow(inner);
             for (Value passed : inner.getTerminator()->getOperands())
               depth = std::max(depth, depths.lookup(passed));
           }
-      }
       longest = std::max(longest, depth);
       for (Value result : op.getResults())
         depths[result] = depth;
     }
   }
 
-  unsigned longest = 0;
-
-private:
-  llvm::DenseMap<Value, unsigned> depths;
-  unsigned floor = 0;
+  double (*lengthOf)(Operation *);
+  llvm::DenseMap<Value, double> depths;
+  double floor = 0;
 };
 
 /// The operations that only count trips, if nvcc would unroll `loop`: then they
@@ -238,11 +267,11 @@ Region mixOf(Block &block) {
   for (Operation &op : block)
     counter.count(&op, overhead && overhead->contains(&op) ? 1 / Unrolling : 1);
   // A predicated arm's loads are in flight together with its parent's.
-  if (!selectorOf(parent) || !isPredicated(parent)) {
-    LoadChains chains;
-    chains.follow(block);
-    region.loadRounds =
-        chains.longest / (overhead && !chasesPointers(loop) ? Unrolling : 1);
+  region.isPredicated = selectorOf(parent) && isPredicated(parent);
+  if (!region.isPredicated) {
+    double overlap = overhead && !chasesPointers(loop) ? Unrolling : 1;
+    region.loadRounds = Chains(block, waitsOf).longest / overlap;
+    region.chainCycles = Chains(block, cyclesOf).longest / overlap;
   }
   return region;
 }

@@ -4,6 +4,7 @@
 
 #include "Assumptions.h"
 #include "Describe.h"
+#include "Sharing.h"
 
 #include "warp-tidy/Analysis/RegisterEstimate.h"
 
@@ -28,6 +29,8 @@ struct KernelAnalysis::Parts {
                                         : countLaunch(program, launch, care);
     if (!counts)
       return counts.takeError();
+    if (care != Care::Rough && volume(launch.block) <= MaxBlockThreads)
+      probeSharing(program, launch, counts->tally.footprints);
     describe(kernel, program, dataflow, facts, *counts, profile);
     return profile;
   }

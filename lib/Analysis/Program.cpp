@@ -161,6 +161,7 @@ private:
       return body;
     body.region = program.regions.size();
     program.regions.push_back(mixOf(region.front()));
+    program.regions.back().enclosing.insert(open.begin(), open.end());
     body.effort.instructions = program.regions.back().instructionCount();
     for (Operation &op : region.front()) {
       if (auto access = dyn_cast<simt::AccessOp>(op)) {

@@ -13,11 +13,19 @@ namespace warptidy {
 
 Tally::Tally(const Program &program, bool blockIsOneWarp)
     : accesses(program.accesses.size()), branches(program.branches.size()),
-      regions(program.regions), buffers(program.buffers.size()),
+      regions(program.regions), footprints(program.buffers.size()),
       program(&program), blockIsOneWarp(blockIsOneWarp),
+      warpExecutions(regions.size()), mostExecutions(regions.size()),
       sampleSpread(program.branches.size()) {}
 
+void Tally::startWarp() {
+  footprints.startWarp();
+  llvm::fill(warpExecutions, 0);
+}
+
 void Tally::addRegion(unsigned region, LaneMask mask, double weight) {
+  mostExecutions[region] =
+      std::max(mostExecutions[region], warpExecutions[region] += weight);
   regions[region].executions += weight;
   regions[region].activeLanes += weight * popcount(mask);
 }
@@ -68,7 +76,10 @@ void Tally::addRequest(unsigned site, unsigned buffer, Space space,
     transactions = traffic.sectors;
     access->lines += weight * traffic.lines;
     access->partialSectors += weight * traffic.partialSectors;
-    addFootprint(request);
+    access->l1Cycles +=
+        weight * l1Cycles(request, traffic.lines, kind == AccessKind::Load);
+    footprints.add(request, traffic.lines, buffer, kind != AccessKind::Load,
+                   weight);
   } else if (space == Space::Shared) {
     transactions = sharedWavefronts(request, kind == AccessKind::Load);
   } else {
@@ -88,17 +99,6 @@ void Tally::addRequest(unsigned site, unsigned buffer, Space space,
       worst = excess;
       access->sample = request;
     }
-}
-
-void Tally::addFootprint(const Request &request) {
-  uint32_t *used = nullptr;
-  uint64_t last = UINT64_MAX;
-  for (LaneMask rest = request.mask; rest; rest &= rest - 1) {
-    uint64_t address = request.addresses[countr_zero(rest)];
-    if (address / SectorBytes != last)
-      used = &footprint[last = address / SectorBytes];
-    *used |= llvm::maxUIntN(request.bytes) << address % SectorBytes;
-  }
 }
 
 void Tally::addCondition(unsigned index, const Lanes &arms, LaneMask mask,
@@ -195,7 +195,7 @@ double Tally::packedTrips(Occasion &occasion) const {
   return trips * occasion.warps / groups;
 }
 
-void Tally::finishBlock(double weight) {
+void Tally::finishBlock() {
   for (auto &[key, occasion] : occasions) {
     Branch &branch = branches[occasion.control->branch];
     bool isLoop = occasion.control->kind == Control::Kind::Loop;
@@ -215,18 +215,9 @@ void Tally::finishBlock(double weight) {
   }
   occasions.clear();
 
-  std::vector<std::pair<uint64_t, uint64_t>> used(buffers.size());
-  for (auto [sector, bytes] : footprint) {
-    auto &[sectors, bytesUsed] =
-        used[bufferAt(*program, sector * SectorBytes, Space::Global)];
-    ++sectors;
-    bytesUsed += popcount(bytes);
-  }
-  for (auto [buffer, counts] : llvm::zip(buffers, used)) {
-    buffer.blockSectors += weight * counts.first;
-    buffer.blockBytesUsed += weight * counts.second;
-  }
-  footprint.clear();
+  for (auto [region, most] : llvm::zip(regions, mostExecutions))
+    region.busiestExecutions += std::exchange(most, 0);
+  footprints.forgetBlock();
 }
 
 } // namespace warptidy

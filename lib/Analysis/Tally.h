@@ -3,6 +3,7 @@
 #ifndef WARP_TIDY_ANALYSIS_TALLY_H
 #define WARP_TIDY_ANALYSIS_TALLY_H
 
+#include "Footprints.h"
 #include "Lanes.h"
 
 #include "llvm/ADT/MapVector.h"
@@ -15,6 +16,7 @@ class Tally {
 public:
   Tally(const Program &program, bool blockIsOneWarp);
 
+  void startWarp();
   void addRegion(unsigned region, LaneMask mask, double weight);
   void addAccess(unsigned site, const Lanes &addresses, LaneMask mask,
                  double weight);
@@ -33,13 +35,13 @@ public:
                 LaneValues trips, Effort effort, double weight);
 
   /// Packs the block's threads, and forgets its footprint.
-  void finishBlock(double weight);
+  void finishBlock();
 
   /// For each access site, one entry for each buffer that it touched.
   std::vector<llvm::SmallVector<Access, 1>> accesses;
   std::vector<Branch> branches;
   std::vector<Region> regions;
-  std::vector<Buffer> buffers;
+  Footprints footprints;
 
 private:
   struct Occasion {
@@ -61,15 +63,15 @@ private:
                   double weight);
   void addRequest(unsigned site, unsigned buffer, Space space,
                   const Request &request, uint8_t flags, double weight);
-  void addFootprint(const Request &request);
+
   double packedArm(const Occasion &occasion, const Occasion::Arm &arm) const;
   double packedTrips(Occasion &occasion) const;
 
   const Program *program;
   bool blockIsOneWarp;
   llvm::MapVector<std::pair<const Control *, uint64_t>, Occasion> occasions;
-  /// Which bytes of each sector the block has used.
-  llvm::DenseMap<uint64_t, uint32_t> footprint;
+  /// Each region's executions by this warp, and the most by any of its block.
+  std::vector<double> warpExecutions, mostExecutions;
   /// How wasteful each access's sample is, and each loop's.
   llvm::DenseMap<std::pair<unsigned, unsigned>, unsigned> sampleExcess;
   std::vector<uint64_t> sampleSpread;

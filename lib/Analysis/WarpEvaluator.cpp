@@ -64,6 +64,7 @@ void WarpEvaluator::runWarp(const Dim3 &block, unsigned warp,
       thread /= launch.block[axis];
     }
   }
+  tally.startWarp();
   blockIndex = block;
   weight = blockWeight;
   turn = mix(mix(block[0], block[1]), mix(block[2], warp));
@@ -73,7 +74,7 @@ void WarpEvaluator::runWarp(const Dim3 &block, unsigned warp,
 void WarpEvaluator::runBlock(const Dim3 &block, double blockWeight) {
   for (unsigned warp = 0; warp < warpsPerBlock() && !isOverBudget(); ++warp)
     runWarp(block, warp, blockWeight);
-  tally.finishBlock(blockWeight);
+  tally.finishBlock();
 }
 
 void WarpEvaluator::run(const Body &body, LaneMask mask) {
@@ -220,8 +221,11 @@ void WarpEvaluator::runBranch(const Control &control, LaneMask mask) {
       slots[result.to].flags = 0;
   uint8_t flags = selector.flags & ~Lanes::Loaded;
   for (auto [body, path] : llvm::zip(control.bodies, paths)) {
-    if (!path.mask)
+    if (!path.mask) {
+      if (body.region != None && tally.regions[body.region].isPredicated)
+        tally.regions[body.region].idleExecutions += weight;
       continue;
+    }
     if (control.guardsLoop)
       guarded = {control.branch, mask};
     // Effort is counted from zero, since a small difference of two large totals

@@ -77,19 +77,30 @@ void WarpEvaluator::sampleTrips(const Control &loop, LaneMask mask,
             (from[lane] + (from[lane] - previous[lane]) * trips) &
             llvm::maxUIntN(bits);
   };
-  double outer = std::exchange(
-      weight, weight * count / (sampling.runs * sampling.runLength));
+  double outer = weight, factor = static_cast<double>(count) /
+                                  (sampling.runs * sampling.runLength);
   uint64_t stratum = count / sampling.runs;
   for (unsigned run = 0; run < sampling.runs; ++run) {
     // Not at a round fraction, which would alias with powers of two.
     uint64_t offset =
         run * stratum + static_cast<uint64_t>((stratum - sampling.runLength) *
                                               (run % 2 ? 0.618 : 0.382));
-    jump(offset);
-    for (unsigned trip = 0; trip < sampling.runLength; ++trip) {
-      runTrip(loop, mask, first + offset + trip);
+    // The trip before a run counts for nothing, but leaves its sectors cached.
+    bool warmsUp = sampling.runLength > 1 && offset > 0;
+    jump(offset - warmsUp);
+    auto step = [&](uint64_t trip, double tripWeight) {
+      weight = tripWeight;
+      runTrip(loop, mask, first + trip);
       startNextTrip(loop, mask);
-    }
+    };
+    double clock = tally.footprints.clock;
+    if (warmsUp)
+      step(offset - 1, 0);
+    for (unsigned trip = 0; trip < sampling.runLength; ++trip)
+      step(offset + trip, outer * factor);
+    tally.footprints.clock +=
+        (tally.footprints.clock - clock) *
+        (static_cast<double>(stratum) / (sampling.runLength + warmsUp) - 1);
   }
   jump(count);
   weight = outer;

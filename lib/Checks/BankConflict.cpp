@@ -66,21 +66,26 @@ void advise(const Access &access, const Buffer &array, Diagnosis &diagnosis) {
   }
 }
 
+std::string withArticle(const std::string &number) {
+  return (number == "8" || number == "11" || number == "18" ? "an " : "a ") +
+         number;
+}
+
 Diagnosis diagnose(const Access &access, const Buffer &array) {
   Diagnosis diagnosis;
   Transactions worst =
       sharedWavefronts(access.sample, access.kind == AccessKind::Load);
   double ways = static_cast<double>(worst.count) / worst.ideal;
-  diagnosis.message = formatv(
-      "{0} has {1}{2}-way bank conflicts: {3} a request where {4} would do",
-      accessName(access), ways > 1.02 * access.ratio() ? "up to " : "",
-      figure(std::ceil(ways)),
-      counted(access.transactions / access.requests, "wavefront"),
-      figure(access.ideal / access.requests));
-  diagnosis.reasons = {formatv("{0}, so {1} different words fall in one of the "
-                               "{2} banks, which repeat every {3} bytes",
-                               describeLanes(access), figure(std::ceil(ways)),
-                               Banks, Banks * BankBytes)};
+  diagnosis.message =
+      formatv("{0} is {1}{2}-way bank conflict", accessName(access),
+              ways > 1.02 * access.ratio() ? "up to " : "",
+              withArticle(figure(std::ceil(ways))));
+  diagnosis.reasons = {
+      formatv("{0}, so {1} words fall in one of the {2} banks: {3} a request "
+              "where {4} would do",
+              describeLanes(access), figure(std::ceil(ways)), Banks,
+              counted(access.transactions / access.requests, "wavefront"),
+              figure(access.ideal / access.requests))};
   advise(access, array, diagnosis);
   return diagnosis;
 }
@@ -90,7 +95,7 @@ Diagnosis diagnose(const Access &access, const Buffer &array) {
 void checkBankConflicts(const KernelProfile &kernel, Reporter &report) {
   for (const Access &access : kernel.accesses)
     if (access.space == Space::Shared)
-      if (std::optional<Verdict> verdict = report.workload.judge(access))
+      if (std::optional<Verdict> verdict = report.judge.judge(access))
         report.add(access.site, access.basis, *verdict,
                    diagnose(access, kernel.buffers[access.buffer]));
 }

@@ -1,5 +1,5 @@
 warp_library(Checks
   SOURCES
-    BankConflict.cpp Checks.cpp DivergentBranch.cpp DivergentLoop.cpp
-    LowOccupancy.cpp Reporter.cpp UncoalescedAccess.cpp Wording.cpp Workload.cpp
-  USES WarpProfile)
+    BankConflict.cpp Checks.cpp DivergentBranch.cpp DivergentLoop.cpp Judge.cpp
+    LowOccupancy.cpp Reporter.cpp UncoalescedAccess.cpp Wording.cpp
+  USES WarpCost)

@@ -1,6 +1,7 @@
 //===- Checks.cpp - The registry of checks --------------------------------===//
 
 #include "Reporter.h"
+#include "Wording.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -16,31 +17,47 @@ llvm::ArrayRef<Check> allChecks() {
   return Checks;
 }
 
-std::vector<Finding> runChecks(const KernelProfile &kernel) {
-  Reporter reporter(kernel);
+Assessment runChecks(const KernelProfile &kernel, double minSpeedup) {
+  Reporter reporter(kernel, minSpeedup);
   for (const Check &check : allChecks())
     reporter.run(check);
-  return std::move(reporter.findings);
+  std::optional<Cost> cost = reporter.judge.cost;
+  if (cost) {
+    Gain all = {*cost->microseconds,
+                *predict(kernel, reporter.remedies).microseconds};
+    cost->speedup = roundedTo(3, all.speedup());
+    cost->roofline = roundedTo(2, cost->roofline);
+    cost->microseconds = kernel.sizeIsKnown()
+                             ? std::optional(roundedTo(3, all.before))
+                             : std::nullopt;
+  }
+  return {std::move(reporter.findings), cost};
 }
 
-bool hingesOnRegisters(KernelProfile kernel, unsigned limit) {
+bool hingesOnRegisters(KernelProfile kernel, unsigned limit,
+                       double minSpeedup) {
   unsigned estimate = kernel.resources.registers;
-  // A remark is worth nvcc's time only if it is close at hand.
-  const std::pair<unsigned, Severity> trials[] = {
-      {estimate, Severity::Remark},
-      {estimate * 5 / 4, Severity::Remark},
-      {estimate / 2, Severity::Warning},
-      {estimate * 3 / 2, Severity::Warning},
-      {estimate * 2, Severity::Warning}};
-  for (auto [registers, least] : trials) {
-    kernel.resources.registers = std::min(registers, limit);
-    Reporter reporter(kernel);
-    checkOccupancy(kernel, reporter);
-    if (!reporter.findings.empty() && reporter.findings[0].severity >= least &&
-        llvm::is_contained(kernel.occupancy().limiters, Limiter::Registers))
-      return true;
+  std::set<unsigned> tried;
+  std::set<std::vector<std::pair<Location, std::string>>> outcomes;
+  for (unsigned registers = estimate / 2;
+       registers <= std::min(2 * estimate, limit); ++registers) {
+    kernel.resources.registers = registers;
+    Occupancy occupancy = kernel.occupancy();
+    if (!tried.insert(occupancy.blocks).second)
+      continue;
+    std::vector<std::pair<Location, std::string>> warnings;
+    for (const Finding &finding : runChecks(kernel, minSpeedup).findings) {
+      if (finding.severity == Severity::Remark)
+        continue;
+      // This warning would quote the count.
+      if (finding.where == kernel.kernel.where &&
+          llvm::is_contained(occupancy.limiters, Limiter::Registers))
+        return true;
+      warnings.emplace_back(finding.where, finding.check);
+    }
+    outcomes.insert(std::move(warnings));
   }
-  return false;
+  return outcomes.size() > 1;
 }
 
 } // namespace warptidy

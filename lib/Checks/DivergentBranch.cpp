@@ -25,15 +25,19 @@ Diagnosis diagnose(const Branch &branch, const Launch &launch) {
   double blocks = volume(launch.grid);
   Diagnosis diagnosis;
   diagnosis.message = formatv(
-      "{0} on {1} splits {2} of the warps that reach it: {3} a block where {4} "
-      "would do",
+      "{0} on {1} splits {2} of the warps that reach it",
       branch.kind == BranchKind::Switch ? "switch" : "branch",
-      quoted(branch.site.text), percent(branch.splits / branch.executions),
-      counted(branch.warpPaths / blocks, "warp path"),
-      figure(branch.packedWarpPaths / blocks));
+      quoted(branch.site.text), percent(branch.splits / branch.executions));
   diagnosis.reasons = {formatv("a warp runs every path that one of its lanes "
-                               "takes; one warp's lanes go {0}, and {1}",
+                               "takes: {0} a block where {1} would do",
+                               counted(branch.warpPaths / blocks, "warp path"),
+                               figure(branch.packedWarpPaths / blocks)),
+                       formatv("one warp's lanes go {0}, and {1}",
                                drawLanes(branch), describeCause(branch))};
+  if (branch.isPredicated)
+    diagnosis.reasons.emplace_back(
+        "the arms are short enough to be predicated, so every warp issues them "
+        "anyway");
   diagnosis.advice = branch.conditionFromData
                          ? "sort or partition the data by this condition, or "
                            "compute both results and select one"
@@ -50,7 +54,7 @@ void checkDivergentBranches(const KernelProfile &kernel, Reporter &report) {
     // `if (lane == 0)` is how a warp posts its result.
     if (branch.countsTrips || (branch.electsOneLane && branch.isPredicated))
       return std::nullopt;
-    std::optional<Verdict> verdict = report.workload.judge(branch);
+    std::optional<Verdict> verdict = report.judge.judge(branch);
     if (verdict)
       verdict->demoteIf(branch.electsOneLane, "one lane acts for its warp");
     return verdict;

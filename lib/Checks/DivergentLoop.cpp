@@ -18,15 +18,15 @@ Diagnosis diagnose(const Branch &loop, const Launch &launch) {
     }
   double blocks = volume(launch.grid);
   Diagnosis diagnosis;
-  diagnosis.message = formatv("lanes leave the loop on {0} at different trips: "
-                              "{1} a block where {2} would do",
-                              quoted(loop.site.text),
-                              counted(loop.warpPaths / blocks, "warp trip"),
-                              figure(loop.packedWarpPaths / blocks));
+  diagnosis.message = formatv("lanes leave the loop on {0} at different trips",
+                              quoted(loop.site.text));
   diagnosis.reasons = {
-      formatv("a warp stays until its last lane leaves; one warp's lanes make "
-              "from {0} to {1} trips, and {2}",
-              fewest, most, describeCause(loop))};
+      formatv("a warp stays until its last lane leaves: {0} a block where {1} "
+              "would do",
+              counted(loop.warpPaths / blocks, "warp trip"),
+              figure(loop.packedWarpPaths / blocks)),
+      formatv("one warp's lanes make from {0} to {1} trips, and {2}", fewest,
+              most, describeCause(loop))};
   diagnosis.advice = "give the threads of a warp similar numbers of trips, by "
                      "sorting or pairing the work; or give each "
                      "item a warp whose lanes share its trips";
@@ -39,7 +39,7 @@ void checkDivergentLoops(const KernelProfile &kernel, Reporter &report) {
   forOutermost(
       kernel.branches,
       [&](const Branch &loop) {
-        return loop.countsTrips ? report.workload.judge(loop) : std::nullopt;
+        return loop.countsTrips ? report.judge.judge(loop) : std::nullopt;
       },
       [&](const Branch &loop, const Verdict &verdict) {
         report.add(loop.site, loop.basis, verdict,

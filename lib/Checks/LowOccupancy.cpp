@@ -12,24 +12,17 @@ namespace {
 
 constexpr double LowFraction = 0.5;
 
-Verdict judge(const KernelProfile &kernel, const Occupancy &now,
-              const Workload &workload) {
-  if (now.blocks == 0)
-    return {true, 1};
-  double inFlight = now.warps * workload.bytesInFlightPerWarp(),
-         needed = kernel.gpu.bytesInFlightToSaturate();
-  Verdict verdict{true};
-  verdict.demoteIf(kernel.kernel.minBlocks &&
-                       now.blocks >= kernel.kernel.minBlocks,
-                   "__launch_bounds__ asks for no more blocks than fit");
-  verdict.demoteIf(
-      inFlight == 0 || !workload.isMemoryHeavy(),
-      "the kernel spends more time computing than on global memory");
-  verdict.demoteIf(
-      inFlight >= needed,
-      "these warps keep enough loads in flight to fill the memory bus");
-  verdict.waste = verdict.isWarning ? 1 - inFlight / needed : 0;
-  return verdict;
+std::string gainOfStep(const KernelProfile &kernel, const BlockDemand &step) {
+  if (kernel.occupancy().blocks == 0)
+    return "";
+  KernelProfile smaller = kernel;
+  smaller.resources.registers = step.registers;
+  smaller.resources.staticShared = step.sharedBytes;
+  smaller.launch.dynamicShared = 0;
+  return " (" +
+         faster(*predict(kernel).microseconds /
+                *predict(smaller).microseconds) +
+         ")";
 }
 
 std::string advise(const KernelProfile &kernel, const BlockDemand &step) {
@@ -47,8 +40,9 @@ std::string advise(const KernelProfile &kernel, const BlockDemand &step) {
         formatv("{0} of shared memory a block (down to {1})",
                 counted(demand.sharedBytes - step.sharedBytes, "byte"),
                 step.sharedBytes));
-  return formatv("give up {0} to fit {1}: {2} warps", listOf(savings),
-                 counted(next.blocks, "block"), next.warps);
+  return formatv("give up {0} to fit {1}, or {2} warps{3}", listOf(savings),
+                 counted(next.blocks, "block"), next.warps,
+                 gainOfStep(kernel, step));
 }
 
 Diagnosis diagnose(const KernelProfile &kernel, const Occupancy &now,
@@ -85,6 +79,7 @@ Diagnosis diagnose(const KernelProfile &kernel, const Occupancy &now,
               kernel.gpu.name, SmRegisters, sm.sharedBytes,
               counted(now.blocks, "block"), demand.threads));
   diagnosis.advice = advise(kernel, step);
+  diagnosis.adviceIsPartial = true;
   return diagnosis;
 }
 
@@ -105,8 +100,12 @@ void checkOccupancy(const KernelProfile &kernel, Reporter &report) {
       kernel.launch.dynamicSharedAssumed ||
       (kernel.resources.registersFrom == RegisterSource::Estimate &&
        llvm::is_contained(now.limiters, Limiter::Registers));
-  report.add({{kernel.kernel.where}}, basis,
-             judge(kernel, now, report.workload), diagnose(kernel, now, *step));
+  Verdict verdict = report.judge.judgeOccupancy();
+  verdict.demoteIf(kernel.kernel.minBlocks &&
+                       now.blocks >= kernel.kernel.minBlocks,
+                   "__launch_bounds__ asks for no more blocks than fit");
+  report.add({{kernel.kernel.where}}, basis, verdict,
+             diagnose(kernel, now, *step));
 }
 
 } // namespace warptidy

@@ -3,7 +3,7 @@
 #ifndef WARP_TIDY_CHECKS_NESTS_H
 #define WARP_TIDY_CHECKS_NESTS_H
 
-#include "Workload.h"
+#include "Judge.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -32,6 +32,17 @@ std::string describeAssumptions(const Basis &basis, const Launch &launch) {
                  join(options, " "));
 }
 
+std::string describeGain(const Verdict &verdict, const std::string &kernel,
+                         double minSpeedup) {
+  if (!verdict.alone)
+    return "";
+  double alone = verdict.alone->speedup(), last = verdict.last->speedup();
+  if (alone < minSpeedup && last >= minSpeedup)
+    return formatv("; without it {0} is {1} once its other faults are fixed",
+                   quoted(kernel), faster(last));
+  return formatv("; without it {0} is {1}", quoted(kernel), faster(alone));
+}
+
 } // namespace
 
 void Reporter::run(const Check &check) {
@@ -46,9 +57,27 @@ void Reporter::add(const Site &site, const Basis &basis, const Verdict &verdict,
   finding.severity = verdict.isWarning ? Severity::Warning : Severity::Remark;
   finding.where = site.where;
   finding.kernel = kernel.kernel.name;
-  finding.message = std::move(diagnosis.message);
+  finding.message = diagnosis.message +
+                    describeGain(verdict, finding.kernel, judge.minSpeedup);
   finding.certainty = basis.certainty();
-  finding.waste = verdict.waste;
+  if (const std::optional<Gain> &gain = verdict.alone) {
+    finding.speedup = roundedTo(3, gain->speedup());
+    finding.speedupAfterOthers = roundedTo(3, verdict.last->speedup());
+    if (kernel.sizeIsKnown())
+      finding.microsecondsSaved =
+          roundedTo(3, std::max(gain->before - gain->after, 0.0));
+    if (kernel.sizeIsKnown() && !diagnosis.adviceIsPartial &&
+        duration(gain->before) != duration(gain->after))
+      diagnosis.advice += formatv(": {0} -> {1} on {2}", duration(gain->before),
+                                  duration(gain->after), kernel.gpu.name);
+  }
+  if (verdict.isWarning) {
+    remedies.accesses.insert(verdict.remedy.accesses.begin(),
+                             verdict.remedy.accesses.end());
+    remedies.branches.insert(verdict.remedy.branches.begin(),
+                             verdict.remedy.branches.end());
+    remedies.occupancy |= verdict.remedy.occupancy;
+  }
 
   diagnosis.reasons.push_back(describeAssumptions(basis, kernel.launch));
   diagnosis.reasons.push_back(verdict.whyOnlyRemark);

@@ -3,7 +3,7 @@
 #ifndef WARP_TIDY_CHECKS_REPORTER_H
 #define WARP_TIDY_CHECKS_REPORTER_H
 
-#include "Workload.h"
+#include "Judge.h"
 
 #include "warp-tidy/Checks/Checks.h"
 
@@ -11,19 +11,21 @@ namespace warptidy {
 
 /// What a check has to say of one site.
 struct Diagnosis {
-  /// What is wrong, with the count beside the ideal.
+  /// What is wrong. The gain is added to it.
   std::string message;
-  /// Why it is so.
+  /// Why it is so, and the count beside the ideal.
   std::vector<std::string> reasons;
   std::string advice;
   /// Where to follow the advice, if not at the site.
   Location adviceAt;
+  /// The advice is a first step, so the times of a whole fix do not apply.
+  bool adviceIsPartial = false;
 };
 
 class Reporter {
 public:
-  explicit Reporter(const KernelProfile &kernel)
-      : workload(kernel), kernel(kernel) {}
+  Reporter(const KernelProfile &kernel, double minSpeedup)
+      : judge(kernel, minSpeedup), kernel(kernel) {}
 
   void run(const Check &check);
 
@@ -31,8 +33,10 @@ public:
   void add(const Site &site, const Basis &basis, const Verdict &verdict,
            Diagnosis diagnosis);
 
-  const Workload workload;
+  const Judge judge;
   std::vector<Finding> findings;
+  /// The fixes of all warnings.
+  Remedies remedies;
 
 private:
   const KernelProfile &kernel;

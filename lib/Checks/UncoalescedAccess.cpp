@@ -8,12 +8,13 @@ using llvm::formatv;
 namespace warptidy {
 namespace {
 
-/// Reading every field of a small struct asks for each sector several times,
-/// but it is fetched once. Over more lines than this, L1 itself slows down.
-bool isAbsorbedByCache(const Access &access, const Buffer &buffer) {
-  constexpr double MostLines = 8, LeastUse = 0.9;
-  return access.lines <= MostLines * access.requests &&
-         buffer.blockBytesUsed >= LeastUse * buffer.blockSectors * SectorBytes;
+/// As when every field of a struct is read: each sector is asked for several
+/// times, but fetched once.
+bool neighboursUseTheRest(const Access &access, const Buffer &buffer) {
+  constexpr double LeastUse = 0.9;
+  const Stream &stream =
+      access.kind == AccessKind::Load ? buffer.read : buffer.written;
+  return stream.used.bytes >= LeastUse * stream.sectors.bytes;
 }
 
 bool isOnlyMisaligned(const Access &access, const LanePattern &pattern) {
@@ -61,19 +62,19 @@ std::string advise(const Access &access, const LanePattern &pattern,
 Diagnosis diagnose(const Access &access, const Launch &launch) {
   LanePattern pattern = findPattern(access.sample);
   Diagnosis diagnosis;
-  diagnosis.message =
-      formatv("{0} is uncoalesced: {1} a request where {2} would do",
-              accessName(access),
-              counted(access.transactions / access.requests, "sector"),
-              figure(access.ideal / access.requests));
-  if (isOnlyMisaligned(access, pattern))
-    diagnosis.reasons = {
-        formatv("the lanes are adjacent, but start inside a {0}-byte sector",
-                SectorBytes)};
-  else
-    diagnosis.reasons = {formatv(
-        "{0}, so a request uses {1} of the bytes in its {2}-byte sectors",
-        describeLanes(access), percent(1 / access.ratio()), SectorBytes)};
+  bool isMisaligned = isOnlyMisaligned(access, pattern);
+  diagnosis.message = accessName(access) +
+                      (isMisaligned ? " is misaligned" : " is uncoalesced");
+  diagnosis.reasons = {formatv(
+      "{0}: {1} a request where {2} would do",
+      isMisaligned
+          ? formatv(
+                "the lanes are adjacent, but start inside a {0}-byte sector",
+                SectorBytes)
+                .str()
+          : describeLanes(access),
+      counted(access.transactions / access.requests, "sector"),
+      figure(access.ideal / access.requests))};
   diagnosis.advice = advise(access, pattern, launch);
   return diagnosis;
 }
@@ -83,14 +84,16 @@ Diagnosis diagnose(const Access &access, const Launch &launch) {
 void checkUncoalescedAccesses(const KernelProfile &kernel, Reporter &report) {
   for (const Access &access : kernel.accesses) {
     std::optional<Verdict> verdict = access.space == Space::Global
-                                         ? report.workload.judge(access)
+                                         ? report.judge.judge(access)
                                          : std::nullopt;
     if (!verdict)
       continue;
-    verdict->demoteIf(isAbsorbedByCache(access, kernel.buffers[access.buffer]),
-                      "neighbouring requests use the rest of each sector");
-    report.add(access.site, access.basis, *verdict,
-               diagnose(access, kernel.launch));
+    Diagnosis diagnosis = diagnose(access, kernel.launch);
+    if (neighboursUseTheRest(access, kernel.buffers[access.buffer]))
+      diagnosis.reasons.emplace_back(
+          "neighbouring requests use the rest of each sector, so the cost is "
+          "in the caches");
+    report.add(access.site, access.basis, *verdict, std::move(diagnosis));
   }
 }
 

@@ -27,6 +27,13 @@ std::string percent(double fraction) {
                          : formatv("{0:F0}%", 100 * fraction).str();
 }
 
+std::string faster(double speedup) {
+  if (speedup < 1.01)
+    return "no faster";
+  return "about " + (speedup < 1.095 ? percent(speedup - 1) : factor(speedup)) +
+         " faster";
+}
+
 std::string listOf(ArrayRef<std::string> items) {
   if (items.size() < 2)
     return join(items, "");

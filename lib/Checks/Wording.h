@@ -3,6 +3,7 @@
 #ifndef WARP_TIDY_CHECKS_WORDING_H
 #define WARP_TIDY_CHECKS_WORDING_H
 
+#include "warp-tidy/Profile/Figures.h"
 #include "warp-tidy/Profile/LanePattern.h"
 #include "warp-tidy/Profile/Profile.h"
 
@@ -20,6 +21,9 @@ std::string counted(double value, llvm::StringRef noun);
 
 /// "73%"
 std::string percent(double fraction);
+
+/// "no faster", "about 7% faster", "about 1.4x faster"
+std::string faster(double speedup);
 
 /// "a", "a and b", "a, b and c"
 std::string listOf(llvm::ArrayRef<std::string> items);

@@ -126,16 +126,15 @@ std::vector<KernelProfile> profileKernels(Compiled &compiled, const Gpu &gpu,
   return profiles;
 }
 
-void addFindings(const KernelProfile &profile, Result &result) {
+void addFindings(const KernelProfile &profile, const Options &options,
+                 Result &result) {
+  Assessment assessment = runChecks(profile, options.minSpeedup);
   KernelRow &row = result.kernels.emplace_back(toRow(profile));
-  double worst = 0;
-  for (Finding &finding : runChecks(profile)) {
-    if (finding.severity != Severity::Remark && finding.waste > worst) {
-      worst = finding.waste;
-      row.worstCheck = finding.check;
-    }
-    result.findings.push_back(std::move(finding));
-  }
+  row.cost = assessment.cost;
+  if (auto worst = min_element(assessment.findings, outranks);
+      worst != assessment.findings.end() && worst->severity != Severity::Remark)
+    row.worstCheck = worst->check;
+  append_range(result.findings, assessment.findings);
 }
 
 /// A kernel stays if it, or a helper that it calls, is in one of the headers.
@@ -184,6 +183,7 @@ Result analyseFile(const Input &input, const Options &options) {
   }
   Gpu gpu = options.gpu.value_or(typicalGpu(
       input.flags.capability ? input.flags.capability : DefaultCapability));
+  gpu.megahertz = options.megahertz.value_or(gpu.megahertz);
   CompileJob job = {input.file, input.flags,
                     input.toolkit && !options.headersAreChosen
                         ? input.toolkit
@@ -212,7 +212,7 @@ Result analyseFile(const Input &input, const Options &options) {
       result.skipped.push_back({file, "", message});
   }
   for (const KernelProfile &profile : profiles)
-    addFindings(profile, result);
+    addFindings(profile, options, result);
   if (!input.headers.empty())
     keepOnlyHeaders(input.headers, result);
   addExcerpts(result);

@@ -2,7 +2,9 @@
 
 #include "Options.h"
 
-#include "warp-tidy/Profile/SourceFacts.h"
+#include "GpuFile.h"
+
+#include "warp-tidy/Checks/Checks.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
@@ -42,8 +44,13 @@ struct Typed {
       cl::desc("Use the built-in CUDA headers, and no toolkit")};
 
   Text gpu{"gpu", Value("name"),
-           cl::desc("A product, or sm_86 for a typical one. Default: the "
-                    "flags' highest architecture, else a100")};
+           cl::desc("A product, sm_86 for a typical one, or a YAML file. "
+                    "Default: the flags' highest architecture, else a100")};
+  cl::opt<double> clock{"clock", Value("MHz"),
+                        cl::desc("The SM clock. Default: boost")};
+  cl::opt<double> minSpeedup{
+      "min-speedup", Value("x"), cl::init(DefaultMinSpeedup),
+      cl::desc("The least gain for a warning. Default: 1.05")};
   Text block{"block", Value("x[,y[,z]]"),
              cl::desc("Override the launch's block")};
   Text grid{"grid", Value("x[,y[,z]]"), cl::desc("Override the launch's grid")};
@@ -169,6 +176,22 @@ Error chooseToolkit(const Typed &typed, Options &options) {
   return Error::success();
 }
 
+Error chooseGpu(const Typed &typed, Options &options) {
+  if (typed.clock.getNumOccurrences()) {
+    if (!(typed.clock >= 100 && typed.clock <= 10000))
+      return createStringError(
+          "--clock needs a number of MHz from 100 to 10000");
+    options.megahertz = typed.clock;
+  }
+  StringRef name = typed.gpu;
+  if (!typed.gpu.getNumOccurrences() || (options.gpu = findGpu(name)))
+    return Error::success();
+  if (name.ends_with(".yaml") || name.ends_with(".yml") || name.contains('/'))
+    return readGpuFile(name).moveInto(options.gpu);
+  return createStringError("unknown GPU '" + name + "'" +
+                           suggestion(name, gpuNames()) + " (see --list-gpus)");
+}
+
 Error interpret(const Typed &typed, Options &options) {
   append_range(options.inputs, typed.inputs);
   options.database = typed.database;
@@ -191,10 +214,12 @@ Error interpret(const Typed &typed, Options &options) {
   options.listGpus = typed.listGpus;
   options.listChecks = typed.listChecks;
 
-  if (typed.gpu.getNumOccurrences() && !(options.gpu = findGpu(typed.gpu)))
-    return createStringError("unknown GPU '" + typed.gpu + "'" +
-                             suggestion(typed.gpu, gpuNames()) +
-                             " (see --list-gpus)");
+  options.minSpeedup = typed.minSpeedup;
+  if (!(options.minSpeedup >= 1))
+    return createStringError(
+        "--min-speedup needs a factor of 1 or more, such as 1.2");
+  if (Error error = chooseGpu(typed, options))
+    return error;
   if (typed.kernel.getNumOccurrences())
     if (Error error = GlobPattern::create(typed.kernel, /*MaxSubPatterns=*/256)
                           .moveInto(options.kernels))

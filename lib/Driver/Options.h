@@ -31,6 +31,7 @@ struct Options {
 
   // What to suppose.
   std::optional<Gpu> gpu;
+  std::optional<double> megahertz;
   PartialLaunch launch;
   RegisterMode registerMode = RegisterMode::Auto;
   unsigned registers = 0;
@@ -43,6 +44,7 @@ struct Options {
   unsigned megabytesPerFile = 0;
 
   // What to print.
+  double minSpeedup = 0;
   OutputFormat format = OutputFormat::Text;
   std::string outputFile;
   bool showRemarks = false;

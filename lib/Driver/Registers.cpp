@@ -37,7 +37,7 @@ Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
     }
     ask = ask || options.registerMode == RegisterMode::Nvcc ||
           (options.registerMode == RegisterMode::Auto && options.compiler &&
-           hingesOnRegisters(profile, limit));
+           hingesOnRegisters(profile, limit, options.minSpeedup));
   }
   if (!ask)
     return Error::success();

@@ -361,8 +361,7 @@ const HostValue *HostInterpreter::evaluateCall(const CallExpr &site) {
 
   for (auto [argument, value] : llvm::zip(site.arguments(), arguments)) {
     if (value->kind == Kind::Address)
-      write(cast<UnaryOperator>(argument->IgnoreParenCasts())->getSubExpr(),
-            values.unknown());
+      write(value->place, values.unknown());
     else if (argument->isLValue() && !argument->getType().isConstQualified())
       write(argument, values.unknown());
   }
@@ -473,10 +472,14 @@ const HostValue *HostInterpreter::readGlobal(const VarDecl &variable) {
   return globals[&variable];
 }
 
+void HostInterpreter::write(const HostPlace &place, Value value) {
+  Value whole = values.with(read({place.variable}), place.fields, value);
+  state.variables[place.variable] = whole;
+}
+
 const HostValue *HostInterpreter::write(const Expr *target, Value value) {
   if (std::optional<HostPlace> place = placeOf(target))
-    state.variables[place->variable] =
-        values.with(read({place->variable}), place->fields, value);
+    write(*place, value);
   else
     forgetChanges(target);
   return value;

@@ -95,6 +95,7 @@ private:
   std::optional<HostPlace> placeOf(const clang::Expr *expression);
   Value read(const HostPlace &place);
   Value readGlobal(const clang::VarDecl &variable);
+  void write(const HostPlace &place, Value value);
   Value write(const clang::Expr *target, Value value);
 
   const clang::ASTContext &context;

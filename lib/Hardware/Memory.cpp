@@ -87,6 +87,14 @@ Transactions sharedWavefronts(const Request &request, bool isLoad) {
   return wavefronts;
 }
 
+unsigned l1Cycles(const Request &request, unsigned lines, bool isLoad) {
+  // One line has no two words in a bank.
+  if (lines == 1 && request.bytes <= BankBytes)
+    return 1;
+  return std::max<unsigned>(divideCeil(lines, TagsPerCycle),
+                            sharedWavefronts(request, isLoad).count);
+}
+
 Transactions localSectors(const Request &request) {
   Request word = request;
   word.bytes = BankBytes;

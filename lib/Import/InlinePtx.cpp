@@ -417,6 +417,7 @@ private:
                                        : Pipe::Integer;
     } else if (now->has("mma") || now->has("mma_async")) {
       opaque.pipe = Pipe::Tensor;
+      opaque.instructions = tensorUnits(now->opcode);
     } else {
       opaque.pipe = Pipe::Memory;
       if (is_contained({"redux", "vote", "mbarrier"}, mnemonic))

@@ -94,8 +94,9 @@ Value *lowerRoundedArithmetic(IRBuilder<> &builder, StringRef name,
   return operation == "div" ? builder.CreateFDiv(x[0], x[1]) : nullptr;
 }
 
-/// The instructions on each function's usual path, as nvcc 13.0 compiles it
-/// for sm_80, rounded.
+/// Counted in nvcc 13.0's code for sm_80: all instructions of a float function,
+/// and the FP64 ones of a double function. The default, and the short path of
+/// `sinf` and `cosf`, are guesses of the same order.
 Opaque costOf(StringRef name, Type *type) {
   Opaque cost{name.str(), Variation::WithOperands};
   if (name.starts_with("fast_") || name == "rsqrtf" || name == "exp2f") {
@@ -115,11 +116,15 @@ Opaque costOf(StringRef name, Type *type) {
           .StartsWith("is", {1, 1})
           .StartsWith("fma", {1, 1})
           .Case("finite", {1, 1})
-          .StartsWith("exp", {8, 15})
-          .StartsWith("log", {24, 28})
-          .Case("tanh", {16, 24})
-          .StartsWith("pow", {70, 75})
-          .Default({24, 20});
+          .StartsWith("exp", {10, 18})
+          .StartsWith("log", {26, 30})
+          .StartsWith("erf", {28, 42})
+          .StartsWith("pow", {97, 99})
+          .Case("atan", {19, 28})
+          .Case("tanh", {17, 34})
+          .Case("rsqrt", {4, 5})
+          .Cases({"sin", "cos"}, {24, 17})
+          .Default({24, 24});
   cost.pipe = isDouble ? Pipe::Fp64 : Pipe::Fp32;
   cost.instructions = isDouble ? twice : single;
   return cost;

@@ -30,6 +30,10 @@ llvm::Value *emitSpecialRegister(llvm::IRBuilder<> &builder,
 llvm::Value *emitHighProduct(llvm::IRBuilder<> &builder, llvm::Value *a,
                              llvm::Value *b, bool isSigned);
 
+/// The work of a matrix product named like "mma.m16n8k8.row.col.tf32", for one
+/// warp and in units of TensorUnitFmas.
+unsigned tensorUnits(llvm::StringRef name);
+
 /// ldmatrix or stmatrix: the first 8 lanes a matrix each name a 16-byte row.
 AccessCall matrixRows(llvm::IRBuilder<> &builder, AccessKind kind,
                       llvm::Value *address, unsigned matrices);

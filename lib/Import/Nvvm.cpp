@@ -7,6 +7,7 @@
 
 #include "Library.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
@@ -148,6 +149,7 @@ Opaque describe(const CallInst &call, StringRef name) {
                                 : Variation::ByLane};
   if (name.starts_with("mma.") || name.contains(".mma.")) {
     opaque.pipe = Pipe::Tensor;
+    opaque.instructions = tensorUnits(name);
     opaque.variation = Variation::ByLane;
   } else if (name.starts_with("read.ptx.sreg.") || name.starts_with("redux.") ||
              name.starts_with("match.all") || name.starts_with("isspacep.") ||
@@ -165,6 +167,28 @@ Opaque describe(const CallInst &call, StringRef name) {
 }
 
 } // namespace
+
+unsigned tensorUnits(StringRef name) {
+  uint64_t fmas = 0, bits = 16;
+  for (StringRef part : split(name, '.')) {
+    // The operands' type sets the rate; an accumulator's type is never here.
+    bits = StringSwitch<uint64_t>(part)
+               .Case("f64", 256)
+               .Case("tf32", 32)
+               .Cases({"s8", "u8", "e4m3", "e5m2"}, 8)
+               .Cases({"s4", "u4"}, 4)
+               .Case("b1", 1)
+               .Default(bits);
+    uint16_t m = 0, n = 0, k = 0;
+    if (part.consume_front("m") && !part.consumeInteger(10, m) &&
+        part.consume_front("n") && !part.consumeInteger(10, n) &&
+        part.consume_front("k") && !part.consumeInteger(10, k))
+      fmas = uint64_t{m} * n * k;
+  }
+  // Four warps share a warpgroup's product.
+  unsigned warps = name.starts_with("wgmma") ? 4 : 1;
+  return std::max<uint64_t>(fmas * bits / 16 / TensorUnitFmas / warps, 1);
+}
 
 AccessCall matrixRows(IRBuilder<> &builder, AccessKind kind, Value *address,
                       unsigned matrices) {

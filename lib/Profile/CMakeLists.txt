@@ -1,4 +1,4 @@
 warp_library(Profile
-  SOURCES LanePattern.cpp Launch.cpp Profile.cpp Result.cpp
+  SOURCES Figures.cpp LanePattern.cpp Launch.cpp Profile.cpp Result.cpp
     ResultJson.cpp SourceFacts.cpp
   USES WarpHardware)

@@ -2,6 +2,7 @@
 
 #include "warp-tidy/Profile/Profile.h"
 
+#include <algorithm>
 #include <numeric>
 
 namespace warptidy {
@@ -28,6 +29,15 @@ double Region::instructionCount() const {
 BlockDemand KernelProfile::demand() const {
   return {volume(launch.block), resources.registers,
           resources.staticShared + launch.dynamicShared};
+}
+
+bool KernelProfile::sizeIsKnown() const {
+  return !launch.gridAssumed && !launch.blockAssumed() &&
+         launch.assumed.empty() && gaps.empty() &&
+         std::none_of(branches.begin(), branches.end(),
+                      [](const Branch &branch) {
+                        return branch.countsTrips && branch.conditionFromData;
+                      });
 }
 
 Occupancy KernelProfile::occupancy() const {

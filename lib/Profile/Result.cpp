@@ -56,9 +56,11 @@ Finding foldSite(ArrayRef<Finding> findings) {
 
 std::vector<Finding> onePerSite(std::vector<Finding> findings) {
   stable_sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tie(a.where, a.check, b.severity, b.waste, a.kernel,
-                    a.message) <
-           std::tie(b.where, b.check, a.severity, a.waste, b.kernel, b.message);
+    if (std::tie(a.where, a.check) != std::tie(b.where, b.check))
+      return std::tie(a.where, a.check) < std::tie(b.where, b.check);
+    if (outranks(a, b) || outranks(b, a))
+      return outranks(a, b);
+    return std::tie(a.kernel, a.message) < std::tie(b.kernel, b.message);
   });
   std::vector<Finding> folded;
   for (ArrayRef<Finding> rest = findings; !rest.empty();) {
@@ -72,6 +74,15 @@ std::vector<Finding> onePerSite(std::vector<Finding> findings) {
 }
 
 } // namespace
+
+bool outranks(const Finding &a, const Finding &b) {
+  auto rank = [](const Finding &finding) {
+    return std::tuple(finding.severity, !finding.speedup,
+                      finding.microsecondsSaved, finding.speedup,
+                      finding.speedupAfterOthers);
+  };
+  return rank(a) > rank(b);
+}
 
 KernelRow toRow(const KernelProfile &profile) {
   KernelRow row;

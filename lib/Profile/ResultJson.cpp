@@ -58,7 +58,9 @@ void fields(IO &io, Finding &finding) {
   io.field("kernel", finding.kernel);
   io.field("message", finding.message);
   io.field("certainty", finding.certainty);
-  io.field("waste", finding.waste);
+  io.optional("speedup", finding.speedup);
+  io.optional("speedupAfterOthers", finding.speedupAfterOthers);
+  io.optional("microsecondsSaved", finding.microsecondsSaved);
   io.optional("excerpt", finding.excerpt);
   io.field("notes", finding.notes);
   io.field("fix", finding.fix);
@@ -115,6 +117,16 @@ void fields(IO &io, Occupancy &occupancy) {
 }
 
 template <typename IO>
+void fields(IO &io, Cost &cost) {
+  io.optional("microseconds", cost.microseconds);
+  io.field("bound", cost.bound);
+  io.field("flops", cost.flops);
+  io.field("dramBytes", cost.dramBytes);
+  io.field("roofline", cost.roofline);
+  io.field("speedup", cost.speedup);
+}
+
+template <typename IO>
 void fields(IO &io, Gap &gap) {
   fields(io, gap.where);
   io.field("reason", gap.reason);
@@ -130,6 +142,7 @@ void fields(IO &io, KernelRow &kernel) {
   io.field("sampled", kernel.sampled);
   io.field("resources", kernel.resources);
   io.field("occupancy", kernel.occupancy);
+  io.optional("cost", kernel.cost);
   io.optional("worstCheck", kernel.worstCheck);
   io.field("accesses", kernel.accesses);
   io.field("branches", kernel.branches);
@@ -169,6 +182,12 @@ public:
   void optional(StringRef key, const T &value) {
     if (value != T())
       field(key, value);
+  }
+
+  template <typename T>
+  void optional(StringRef key, const std::optional<T> &value) {
+    if (value)
+      field(key, *value);
   }
 
   template <typename T>
@@ -276,6 +295,11 @@ private:
     return items && all_of(*items, [&](const json::Value &item) {
              return read(item, to.emplace_back());
            });
+  }
+
+  template <typename T>
+  bool read(const json::Value &from, std::optional<T> &to) {
+    return read(from, to.emplace());
   }
 
   bool read(const json::Value &from, Dim3 &to) {

@@ -1,7 +1,9 @@
 //===- Summary.cpp - The table of kernels, and the closing line -----------===//
 
-#include "warp-tidy/Profile/Names.h"
 #include "warp-tidy/Report/Report.h"
+
+#include "warp-tidy/Profile/Figures.h"
+#include "warp-tidy/Profile/Names.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Format.h"
@@ -14,24 +16,50 @@ namespace {
 
 using Row = std::vector<std::string>;
 
-Row rowOf(const KernelRow &kernel) {
-  const Launch &launch = kernel.launch;
+/// By the time that fixes save; then, where sizes are made up, by their gain.
+auto rankOf(const KernelRow *kernel) {
+  Cost cost = kernel->cost.value_or(Cost());
+  double time = cost.microseconds.value_or(0);
+  return std::tuple(!kernel->cost, time - time / cost.speedup, cost.speedup,
+                    time);
+}
+
+Row costCells(const std::optional<Cost> &cost) {
+  if (!cost)
+    return {"cannot start", "-", "-", "-", "-", "-"};
+  bool gains = cost->speedup > 1;
+  std::optional<double> time = cost->microseconds;
+  return {time ? duration(*time) : "?",
+          !gains ? "-"
+          : time ? duration(*time - *time / cost->speedup)
+                 : "?",
+          gains ? factor(cost->speedup) : "-",
+          nameOf(cost->bound).str(),
+          cost->dramBytes > 0
+              ? toString(Number(roundedTo(2, cost->flops / cost->dramBytes)))
+              : "-",
+          formatv("{0:F0}%", 100 * cost->roofline)};
+}
+
+Row rowOf(const KernelRow *kernel) {
+  const Launch &launch = kernel->launch;
   auto mark = [](const std::string &text, bool isAssumed) {
     return isAssumed ? "~" + text : text;
   };
-  return {
-      printable(kernel.name),
-      formatv("{0}:{1}", printable(kernel.where.file), kernel.where.line),
-      mark(toString(launch.grid), launch.gridAssumed),
-      mark(toString(launch.block), launch.blockAssumed()),
-      mark(std::to_string(kernel.resources.registers),
-           kernel.resources.registersFrom == RegisterSource::Estimate),
-      mark(std::to_string(kernel.resources.staticShared + launch.dynamicShared),
-           launch.dynamicSharedAssumed),
-      formatv("{0:F0}%", 100 * kernel.occupancy.fraction),
-      !kernel.worstCheck.empty() ? kernel.worstCheck
-      : kernel.gaps.empty()      ? "-"
-                                 : "(partly analysed)"};
+  Row row = {printable(kernel->name),
+             mark(toString(launch.grid), launch.gridAssumed),
+             mark(toString(launch.block), launch.blockAssumed())};
+  append_range(row, costCells(kernel->cost));
+  row.push_back(
+      mark(formatv("{0:F0}%", 100 * kernel->occupancy.fraction),
+           kernel->resources.registersFrom == RegisterSource::Estimate ||
+               launch.dynamicSharedAssumed));
+  row.push_back(!kernel->worstCheck.empty() ? kernel->worstCheck
+                : kernel->gaps.empty()      ? "-"
+                                            : "(partly analysed)");
+  row.push_back(
+      formatv("{0}:{1}", printable(kernel->where.file), kernel->where.line));
+  return row;
 }
 
 std::string counted(size_t count, StringRef noun) {
@@ -41,9 +69,15 @@ std::string counted(size_t count, StringRef noun) {
 } // namespace
 
 void printSummary(raw_ostream &out, const Result &result) {
-  std::vector<Row> rows = {{"kernel", "at", "grid", "block", "registers",
-                            "shared", "occupancy", "worst finding"}};
-  append_range(rows, map_range(result.kernels, rowOf));
+  std::vector<const KernelRow *> ranked;
+  append_range(ranked, make_pointer_range(result.kernels));
+  stable_sort(ranked, [](const KernelRow *a, const KernelRow *b) {
+    return rankOf(a) > rankOf(b);
+  });
+  std::vector<Row> rows = {{"kernel", "grid", "block", "time", "to save",
+                            "gain", "bound", "flop/B", "roofline", "occupancy",
+                            "worst finding", "at"}};
+  append_range(rows, map_range(ranked, rowOf));
   std::vector<size_t> widths(rows[0].size());
   for (const Row &row : rows)
     for (auto [width, cell] : zip(widths, row))
@@ -53,7 +87,8 @@ void printSummary(raw_ostream &out, const Result &result) {
       out << left_justify(cell, width + 2);
     out << row.back() << '\n';
   }
-  out << "~ marks a value that was assumed or estimated.\n";
+  out << "~ marks a value that was assumed or estimated; ? a time that would "
+         "rest on a made-up size.\n";
 }
 
 void printTotals(raw_ostream &out, const Result &result, bool remarksAreShown) {

@@ -19,11 +19,20 @@ struct Check {
 
 llvm::ArrayRef<Check> allChecks();
 
-std::vector<Finding> runChecks(const KernelProfile &kernel);
+constexpr double DefaultMinSpeedup = 1.05;
 
-/// Whether the true register count could change a finding, given that it lies
+struct Assessment {
+  std::vector<Finding> findings;
+  /// Absent for a launch that cannot start.
+  std::optional<Cost> cost;
+};
+
+/// A fault is a warning if its fix gains `minSpeedup`.
+Assessment runChecks(const KernelProfile &kernel, double minSpeedup);
+
+/// Whether the true register count could change a warning, given that it lies
 /// between half and twice the one in `kernel`, and is at most `limit`.
-bool hingesOnRegisters(KernelProfile kernel, unsigned limit);
+bool hingesOnRegisters(KernelProfile kernel, unsigned limit, double minSpeedup);
 
 } // namespace warptidy
 

@@ -21,6 +21,19 @@ constexpr unsigned SmRegisters = 65536;
 /// of the registers.
 constexpr unsigned SmSchedulers = 4;
 
+// Rates and latencies, in cycles of one SM, that differ little between them.
+constexpr unsigned IntegerPerCycle = 64;
+constexpr unsigned SpecialPerCycle = 16;
+/// L1 looks up this many lines of a request in a cycle.
+constexpr unsigned TagsPerCycle = 4;
+/// One unit of Pipe::Tensor: an m16n8k16 product of 16-bit numbers.
+constexpr unsigned TensorUnitFmas = 16 * 8 * 16;
+constexpr double ArithmeticLatency = 4;
+constexpr double SpecialLatency = 18;
+constexpr double SharedLatency = 25;
+constexpr double BranchLatency = 12;
+constexpr double BarrierLatency = 30;
+
 /// What all products of one compute capability share. Counts are for one SM.
 struct Architecture {
   unsigned capability; ///< 86 for sm_86.
@@ -31,6 +44,10 @@ struct Architecture {
   unsigned sharedUnitBytes;     ///< A block's share is a multiple of this.
   unsigned fp32PerCycle;
   unsigned fp64PerCycle;
+  unsigned tensorFmasPerCycle; ///< On 16-bit numbers.
+  /// Lanes of loads, stores, shuffles and barriers that it takes in a cycle.
+  unsigned memoryLanesPerCycle;
+  unsigned l1Bytes; ///< Shared memory is taken out of this.
 };
 
 /// One product.
@@ -38,13 +55,24 @@ struct Gpu {
   std::string name;
   Architecture architecture;
   unsigned sms;
-  unsigned boostMegahertz;
-  unsigned dramGigabytesPerSecond;
-  unsigned dramLatencyCycles;
-
-  /// The bytes that each SM must have in flight to keep DRAM busy, by Little's
-  /// law: 1555 GB/s over 108 SMs at 1410 MHz, for 640 cycles, is 6536 bytes.
-  double bytesInFlightToSaturate() const;
+  double megahertz;
+  double dramGigabytesPerSecond;
+  /// The share of that which a copy reaches.
+  double dramEfficiency;
+  double l2Mebibytes;
+  double l2BytesPerCycle;
+  double l1LatencyCycles, l2LatencyCycles, dramLatencyCycles;
+  /// With ECC, L2 reads a sector before it writes part of it.
+  bool hasEcc;
+  /// A miss in L2 fetches this much: one sector or two.
+  unsigned dramFetchBytes = 64;
+  /// From one block's last store to the first instruction of the next.
+  double blockStartCycles = 200;
+  /// How many blocks the whole GPU can start in a cycle.
+  double blocksPerCycle = 1;
+  /// Between two atomics on one address.
+  double atomicCycles = 3.3;
+  double launchMicroseconds = 2;
 };
 
 llvm::ArrayRef<Architecture> architectures();

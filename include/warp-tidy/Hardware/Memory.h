@@ -56,6 +56,10 @@ GlobalTraffic globalTraffic(const Request &request);
 /// with lane n^1, or every one with lane n^2.
 Transactions sharedWavefronts(const Request &request, bool isLoad);
 
+/// L1 takes the longer of its tag stage and its data stage, which has banks as
+/// shared memory does. Floats 32 words apart take 32 cycles; 33 words apart, 8.
+unsigned l1Cycles(const Request &request, unsigned lines, bool isLoad);
+
 /// Local memory interleaves the lanes' words, so equal offsets are coalesced.
 Transactions localSectors(const Request &request);
 

@@ -41,6 +41,11 @@ constexpr auto namesOf(LaunchOrigin) {
                     "assumed"};
 }
 
+constexpr auto namesOf(Bound) {
+  return std::array{"dram", "l2",  "l1",     "shared",  "issue", "fp32",
+                    "fp64", "sfu", "tensor", "latency", "launch"};
+}
+
 template <typename Enum>
 llvm::StringRef nameOf(Enum value) {
   return namesOf(value)[static_cast<size_t>(value)];

@@ -48,6 +48,28 @@ struct Site : Spelling {
   std::vector<Location> callers;
 };
 
+/// Distinct memory, counted in pieces of some size.
+struct Footprint {
+  /// What each block touches, summed over blocks.
+  double bytes = 0;
+  /// The share of a block's footprint that its neighbour along each axis of the
+  /// grid adds to it: 0 if they touch the same memory, 1 if they share none.
+  std::array<double, 3> growth = {1, 1, 1};
+};
+
+constexpr unsigned ReuseBins = 24;
+
+/// All reads, or all writes, of one buffer in global memory.
+struct Stream {
+  /// Counted in bytes, in sectors, and in aligned pairs of sectors.
+  Footprint used, sectors, pairs;
+  /// Sectors that a block asks for again. Those in bin k come after each warp
+  /// has asked for about 2^(k-1) other lines; those in bin 0 come at once.
+  std::array<double, ReuseBins> reuses{};
+  /// From the lowest address to the highest; 0 if that is not known.
+  uint64_t extentBytes = 0;
+};
+
 /// Memory that the kernel touches: what a pointer argument points to, or a
 /// variable.
 struct Buffer : VariableFact {
@@ -56,10 +78,7 @@ struct Buffer : VariableFact {
   uint64_t bytes = 0;
   /// Where a shared variable starts in its block's shared memory.
   uint64_t offset = 0;
-  /// The distinct sectors that each block touches, and the distinct bytes of
-  /// them that it uses, summed over blocks. Only the trips that ran count.
-  double blockSectors = 0;
-  double blockBytesUsed = 0;
+  Stream read, written;
 };
 
 struct Access {
@@ -78,8 +97,12 @@ struct Access {
   double ideal = 0;
   double lines = 0;
   double partialSectors = 0;
+  /// For global memory, the cycles that L1 is busy.
+  double l1Cycles = 0;
   /// For atomics, the most lanes of each request that share an address.
   double serialisedLanes = 0;
+  /// An atomic on a real number, which nvcc does not fold within a warp.
+  bool isReal = false;
 
   /// The address is computed from a loaded value.
   bool addressFromData = false;
@@ -172,8 +195,18 @@ struct Region {
   /// that depend on each other or lie across a barrier. A fraction where nvcc's
   /// unrolling overlaps several trips.
   double loadRounds = 0;
+  /// The longest chain of dependent instructions, without those waits.
+  double chainCycles = 0;
+  /// The branches whose arms hold it, as indices into KernelProfile::branches.
+  std::set<unsigned> enclosing;
+  /// An arm that every warp issues, even with no lane on it.
+  bool isPredicated = false;
 
   double executions = 0;
+  /// The times that a predicated arm is issued for no lane.
+  double idleExecutions = 0;
+  /// Those of each block's busiest warp, summed over blocks.
+  double busiestExecutions = 0;
   double activeLanes = 0;
 
   double instructionCount() const;
@@ -210,6 +243,8 @@ struct KernelProfile {
 
   BlockDemand demand() const;
   Occupancy occupancy() const;
+  /// Whether how much work is done rests on no guess and no unseen code.
+  bool sizeIsKnown() const;
 };
 
 } // namespace warptidy

@@ -40,13 +40,18 @@ struct Finding {
   std::string kernel;
   std::string message;
   Certainty certainty = Certainty::Exact;
-  /// The share of the kernel's work that this fault wastes, from 0 to 1. It
-  /// ranks findings.
-  double waste = 0;
+  /// The launch's time over its time with this site ideal: as it is, and once
+  /// its other faults are gone. Absent for a launch that cannot start.
+  std::optional<double> speedup, speedupAfterOthers;
+  /// Absent too where the launch's size is made up.
+  std::optional<double> microsecondsSaved;
   std::string excerpt;
   std::vector<Note> notes;
   Fix fix;
 };
+
+/// Whether `a` matters more than `b`: by severity, then by what a fix saves.
+bool outranks(const Finding &a, const Finding &b);
 
 struct AccessRow {
   Location where;
@@ -69,6 +74,33 @@ struct BranchRow {
   Certainty certainty = Certainty::Exact;
 };
 
+/// The resource that decides a launch's time.
+enum class Bound {
+  Dram,
+  L2,
+  L1,
+  Shared,
+  Issue,
+  Fp32,
+  Fp64,
+  Sfu,
+  Tensor,
+  Latency,
+  Launch
+};
+
+struct Cost {
+  /// Absent where the launch's size is made up.
+  std::optional<double> microseconds;
+  Bound bound = Bound::Launch;
+  double flops = 0;
+  double dramBytes = 0;
+  /// The time at the GPU's peak of arithmetic and of DRAM, over this time.
+  double roofline = 0;
+  /// The gain of acting on every warning.
+  double speedup = 1;
+};
+
 /// One kernel under one launch.
 struct KernelRow {
   std::string name;
@@ -78,10 +110,12 @@ struct KernelRow {
   bool sampled = false;
   Resources resources;
   Occupancy occupancy;
+  /// Absent for a launch that cannot start.
+  std::optional<Cost> cost;
   std::vector<AccessRow> accesses;
   std::vector<BranchRow> branches;
   std::vector<Gap> gaps;
-  /// The check of this launch's most wasteful warning, if it has one.
+  /// The check of this launch's dearest warning, if it has one.
   std::string worstCheck;
 };
 

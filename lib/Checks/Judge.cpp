@@ -1,0 +1,131 @@
+//===- Judge.cpp - Whether a fault is worth a warning ---------------------===//
+
+#include "Judge.h"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
+
+namespace warptidy {
+namespace {
+
+/// Count over ideal, below which nothing is said.
+constexpr double MentionRatio = 1.1;
+/// An odd size misaligns rows, which alone stays below this ratio.
+constexpr double MisalignedRatio = 1.5;
+/// How lanes split on data is our guess, so such a branch must cost more.
+constexpr double DataSpeedup = 1.25;
+
+/// Lanes that are switched off leave holes in a contiguous run. That is the
+/// branch's waste, not the access's.
+bool onlySkipsIdleLanes(const Access &access) {
+  const Request &sample = access.sample;
+  unsigned first = llvm::countr_zero(sample.mask);
+  for (unsigned lane = first; lane < WarpSize; ++lane)
+    if (isActive(sample.mask, lane) &&
+        sample.addresses[lane] - sample.addresses[first] !=
+            uint64_t{lane - first} * sample.bytes)
+      return false;
+  return !llvm::isShiftedMask_32(sample.mask);
+}
+
+bool isWasteful(const Access &access) {
+  if (access.ratio() < MentionRatio)
+    return false;
+  if (access.space != Space::Global)
+    return access.space == Space::Shared;
+  // One more sector means a start within a sector. Where we made that start
+  // up, it says nothing about the program.
+  bool startIsMadeUp =
+      access.addressFromData || !access.basis.arguments.empty();
+  return !(startIsMadeUp && access.excess() <= access.requests) &&
+         !onlySkipsIdleLanes(access);
+}
+
+bool isWasteful(const Branch &branch) { return branch.ratio() >= MentionRatio; }
+
+template <typename Site>
+void demoteIfOnlyForOurSizes(const Site &site, Verdict &verdict) {
+  verdict.demoteIf(site.ratioWithOtherSizes &&
+                       *site.ratioWithOtherSizes <
+                           std::min(MisalignedRatio, (1 + site.ratio()) / 2),
+                   "it goes away with other values of the arguments");
+}
+
+} // namespace
+
+void Verdict::demoteIf(bool condition, const std::string &reason) {
+  if (condition && isWarning) {
+    isWarning = false;
+    whyOnlyRemark = "only a remark: " + reason;
+  }
+}
+
+Judge::Judge(const KernelProfile &kernel, double minSpeedup)
+    : minSpeedup(minSpeedup), kernel(kernel) {
+  if (kernel.occupancy().blocks == 0)
+    return;
+  for (auto [index, access] : llvm::enumerate(kernel.accesses))
+    if (isWasteful(access) && !access.isGather)
+      faults.accesses.insert(index);
+  for (auto [index, branch] : llvm::enumerate(kernel.branches))
+    if (isWasteful(branch) && !branch.electsOneLane)
+      faults.branches.insert(index);
+  cost = predict(kernel);
+}
+
+Verdict Judge::weigh(const Remedies &alone, const Remedies &others,
+                     const Remedies &all) const {
+  auto time = [&](const Remedies &remedies) {
+    return *predict(kernel, remedies).microseconds;
+  };
+  Gain first = {*cost->microseconds, time(alone)},
+       last = {time(others), time(all)};
+  return {std::max(first.speedup(), last.speedup()) >= minSpeedup, first, last,
+          alone};
+}
+
+std::optional<Verdict> Judge::judge(const Access &access) const {
+  if (!cost || !isWasteful(access))
+    return std::nullopt;
+  unsigned index = &access - kernel.accesses.data();
+  Remedies others = faults, all = faults;
+  others.accesses.erase(index);
+  all.accesses.insert(index);
+  Verdict verdict = weigh({{index}}, others, all);
+  verdict.demoteIf(access.isGather, "the real indices may lie closer together");
+  demoteIfOnlyForOurSizes(access, verdict);
+  return verdict;
+}
+
+std::optional<Verdict> Judge::judge(const Branch &branch) const {
+  if (!cost || !isWasteful(branch))
+    return std::nullopt;
+  unsigned index = &branch - kernel.branches.data();
+  Remedies others = faults, all = faults;
+  others.branches.erase(index);
+  all.branches.insert(index);
+  Verdict verdict = weigh({{}, {index}}, others, all);
+  verdict.demoteIf(branch.conditionFromData &&
+                       std::max(verdict.alone->speedup(),
+                                verdict.last->speedup()) < DataSpeedup,
+                   "how the lanes split depends on the data");
+  demoteIfOnlyForOurSizes(branch, verdict);
+  return verdict;
+}
+
+Verdict Judge::judgeOccupancy() const {
+  if (!cost)
+    return {true};
+  Remedies all = faults;
+  all.occupancy = true;
+  Verdict verdict = weigh({{}, {}, true}, faults, all);
+  // Tuned kernels trade warps for registers and tiles, and would lose by giving
+  // those up.
+  verdict.demoteIf(cost->bound != Bound::Latency &&
+                       predict(kernel, faults).bound != Bound::Latency,
+                   "the kernel is not bound by latency, and what it would give "
+                   "up has a price");
+  return verdict;
+}
+
+} // namespace warptidy

@@ -1,0 +1,59 @@
+//===- Judge.h - Whether a fault is worth a warning -----------------------===//
+//
+// It is when its fix gains enough, either alone or as the last of the kernel's
+// fixes, so that two faults cannot hide each other.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WARP_TIDY_CHECKS_JUDGE_H
+#define WARP_TIDY_CHECKS_JUDGE_H
+
+#include "warp-tidy/Cost/Time.h"
+
+namespace warptidy {
+
+/// Predicted times, in microseconds.
+struct Gain {
+  double before = 1, after = 1;
+
+  double speedup() const { return std::max(before / after, 1.0); }
+};
+
+struct Verdict {
+  bool isWarning = false;
+  /// Of this fix alone, and of this fix as the kernel's last. Absent for a
+  /// launch that cannot start.
+  std::optional<Gain> alone, last;
+  Remedies remedy;
+  /// Where the gain does not say.
+  std::string whyOnlyRemark;
+
+  /// Makes it a remark, unless it is one already.
+  void demoteIf(bool condition, const std::string &reason);
+};
+
+class Judge {
+public:
+  Judge(const KernelProfile &kernel, double minSpeedup);
+
+  /// None if the site wastes too little to mention. It must be the profile's.
+  std::optional<Verdict> judge(const Access &access) const;
+  std::optional<Verdict> judge(const Branch &branch) const;
+  Verdict judgeOccupancy() const;
+
+  /// Absent for a launch that cannot start.
+  std::optional<Cost> cost;
+  const double minSpeedup;
+
+private:
+  Verdict weigh(const Remedies &alone, const Remedies &others,
+                const Remedies &all) const;
+
+  const KernelProfile &kernel;
+  /// Every access and branch that is wasteful and can be helped.
+  Remedies faults;
+};
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,1 @@
+warp_library(Cost SOURCES Time.cpp Traffic.cpp Work.cpp USES WarpProfile)

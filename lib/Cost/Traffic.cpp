@@ -1,0 +1,191 @@
+//===- Traffic.cpp - What global accesses ask of L2 and of DRAM -----------===//
+
+#include "Traffic.h"
+
+#include "llvm/ADT/STLExtras.h"
+
+#include <cmath>
+
+namespace warptidy {
+namespace {
+
+/// A store holds L2 for this long for each line, however little it writes.
+constexpr double LeastSectorsOfStore = 2;
+
+/// The sites of one stream, summed.
+struct Sites {
+  double sectors = 0, lines = 0, excess = 0, remediedExcess = 0;
+  double atomics = 0, atomicBytes = 0;
+
+  /// The share of the stream's unused bytes that the remedies do away with.
+  double packedShare() const {
+    return excess > 0 ? remediedExcess / excess : 0;
+  }
+};
+
+double blend(double from, double to, double share) {
+  return from + (std::min(from, to) - from) * share;
+}
+
+class TrafficModel {
+public:
+  TrafficModel(const KernelProfile &kernel, unsigned residentBlocks)
+      : kernel(kernel), gpu(kernel.gpu), blocks(volume(kernel.launch.grid)) {
+    double together =
+        std::min<double>(residentBlocks, std::ceil(blocks / gpu.sms));
+    double warps =
+        together *
+        std::ceil(static_cast<double>(volume(kernel.launch.block)) / WarpSize);
+    const Architecture &sm = gpu.architecture;
+    double shared = std::min<double>(together * kernel.demand().sharedBytes,
+                                     sm.sharedBytes);
+    l1Lines = (sm.l1Bytes - shared) / LineBytes / warps;
+    l2Lines =
+        l2Bytes() / LineBytes / (warps * std::min<double>(gpu.sms, blocks));
+    window = std::min(together * gpu.sms, blocks);
+    while (window < blocks &&
+           windowBytes(std::min(window * 1.25, blocks)) <= l2Bytes())
+      window = std::min(window * 1.25, blocks);
+  }
+
+  Traffic run(const Remedies &remedies) {
+    std::vector<Sites> reads(kernel.buffers.size()), writes(reads.size());
+    for (auto [index, access] : llvm::enumerate(kernel.accesses))
+      if (access.space == Space::Global && access.requests > 0)
+        addSite(
+            access, remedies.accesses.count(index),
+            (access.kind == AccessKind::Load ? reads : writes)[access.buffer]);
+    for (auto [buffer, read, written] :
+         llvm::zip(kernel.buffers, reads, writes)) {
+      if (read.sectors > 0)
+        addReads(buffer.read, read);
+      if (written.sectors > 0)
+        addWrites(buffer.written, written);
+    }
+    return traffic;
+  }
+
+private:
+  double l2Bytes() const { return gpu.l2Mebibytes * (1 << 20); }
+
+  /// The distinct bytes of `count` consecutive blocks, which fill the grid
+  /// along x first.
+  double distinct(const Stream &stream, const Footprint &footprint,
+                  double count) const {
+    double bytes = footprint.bytes / blocks;
+    for (unsigned axis = 0; axis < 3; ++axis) {
+      double along = std::clamp<double>(count, 1, kernel.launch.grid[axis]);
+      bytes *= 1 + (along - 1) * footprint.growth[axis];
+      count /= along;
+    }
+    return stream.extentBytes ? std::min<double>(bytes, stream.extentBytes)
+                              : bytes;
+  }
+
+  double windowBytes(double count) const {
+    double bytes = 0;
+    for (const Buffer &buffer : kernel.buffers)
+      for (const Stream *stream : {&buffer.read, &buffer.written})
+        bytes += distinct(*stream, stream->sectors, count);
+    return bytes;
+  }
+
+  /// Each window of blocks moves its footprint to or from DRAM once.
+  double throughDram(const Stream &stream, const Footprint &footprint) const {
+    return distinct(stream, footprint, window) * blocks / window;
+  }
+
+  /// The reused sectors that a cache with `lines` for each warp has lost.
+  static double lost(const Stream &stream, double lines) {
+    double sectors = 0;
+    for (unsigned bin = 1; bin < ReuseBins; ++bin)
+      sectors += stream.reuses[bin] *
+                 std::max(0.0, 1 - lines / std::ldexp(M_SQRT2, bin - 1));
+    return sectors;
+  }
+
+  void addSite(const Access &access, bool isIdeal, Sites &sites) {
+    sites.sectors += access.transactions;
+    sites.lines += access.lines;
+    sites.excess += access.excess();
+    sites.remediedExcess += isIdeal ? access.excess() : 0;
+    if (access.kind == AccessKind::Load)
+      return;
+    // Stores go through L1, so no neighbour can make up for them.
+    double perLine = LeastSectorsOfStore +
+                     gpu.hasEcc * access.partialSectors / access.transactions;
+    double slots = std::max(access.transactions, access.lines * perLine);
+    traffic.l2Sectors +=
+        isIdeal
+            ? std::min(slots, std::max(access.ideal, access.requests * perLine))
+            : slots;
+    if (access.kind != AccessKind::Atomic)
+      return;
+    bool isFolded =
+        !access.isReal && access.serialisedLanes == access.activeLanes;
+    sites.atomics += isFolded ? access.requests : access.activeLanes;
+    sites.atomicBytes = access.bytes;
+  }
+
+  void addReads(const Stream &stream, const Sites &sites) {
+    bool inPairs = gpu.dramFetchBytes > SectorBytes;
+    double packed = sites.packedShare();
+    double fetched =
+        blend(throughDram(stream, inPairs ? stream.pairs : stream.sectors),
+              throughDram(stream, stream.used), packed);
+    // What is fetched again is wasted as it was in its request.
+    double kept = 1 - sites.remediedExcess / sites.sectors;
+    double overfetch =
+        inPairs ? std::max(1.0, 2 * sites.lines / sites.sectors) : 1;
+    double again = lost(stream, std::max(l1Lines, l2Lines)) * SectorBytes *
+                   blend(overfetch, 1, packed) * kept;
+    // Memory that other blocks keep using stays in L2.
+    again *= std::min(1.0, throughDram(stream, stream.sectors) /
+                               std::max(stream.sectors.bytes, 1.0));
+    double misses =
+        blend(stream.sectors.bytes, stream.used.bytes, packed) / SectorBytes +
+        lost(stream, l1Lines) * kept;
+    traffic.l1Misses += misses;
+    traffic.l2Misses += (fetched + again) / SectorBytes;
+    traffic.l2Sectors += misses;
+    traffic.dramBytes += fetched + again;
+  }
+
+  void addWrites(const Stream &stream, const Sites &sites) {
+    double sectors = throughDram(stream, stream.sectors),
+           used = throughDram(stream, stream.used);
+    double again = lost(stream, l2Lines) * SectorBytes *
+                   std::min(1.0, sectors / std::max(stream.sectors.bytes, 1.0));
+    // A sector that leaves L2 partly written is read first, as is an atomic's.
+    double readFirst = sites.atomics > 0
+                           ? sectors
+                           : std::clamp(2 * (sectors - used), 0.0, sectors);
+    traffic.dramBytes +=
+        blend(sectors + readFirst + 2 * again,
+              sites.atomics > 0 ? 2 * used : used, sites.packedShare());
+    if (sites.atomics > 0)
+      traffic.atomicsInLine = std::max(
+          traffic.atomicsInLine,
+          sites.atomics / std::max(1.0, distinct(stream, stream.used, blocks) /
+                                            sites.atomicBytes));
+  }
+
+  const KernelProfile &kernel;
+  const Gpu &gpu;
+  double blocks;
+  /// Each resident warp's share of a cache.
+  double l1Lines = 0, l2Lines = 0;
+  /// How many consecutive blocks find each other's sectors in L2: those that
+  /// run together, and more while their footprint fits.
+  double window = 1;
+  Traffic traffic;
+};
+
+} // namespace
+
+Traffic trafficOf(const KernelProfile &kernel, const Remedies &remedies,
+                  unsigned residentBlocks) {
+  return TrafficModel(kernel, residentBlocks).run(remedies);
+}
+
+} // namespace warptidy

@@ -1,0 +1,27 @@
+//===- Traffic.h - What global accesses ask of L2 and of DRAM -------------===//
+
+#ifndef WARP_TIDY_COST_TRAFFIC_H
+#define WARP_TIDY_COST_TRAFFIC_H
+
+#include "warp-tidy/Cost/Time.h"
+
+namespace warptidy {
+
+/// Totals over the launch.
+struct Traffic {
+  /// Sectors that loads fetch from L2, and those of them that L2 must fetch.
+  double l1Misses = 0, l2Misses = 0;
+  /// L2's work, in the time of one sector.
+  double l2Sectors = 0;
+  double dramBytes = 0;
+  /// The most atomics that queue for one address.
+  double atomicsInLine = 0;
+};
+
+/// `residentBlocks` is for one SM.
+Traffic trafficOf(const KernelProfile &kernel, const Remedies &remedies,
+                  unsigned residentBlocks);
+
+} // namespace warptidy
+
+#endif
