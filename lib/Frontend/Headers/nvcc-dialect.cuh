@@ -25,17 +25,17 @@
 #define __maxnreg__(N) __attribute__((annotate("maxnreg", N)))
 
 // nvcc's min and max serve host code too, for any two arithmetic types.
-template <class A, class B>
+template <class __A, class __B>
 using __warp_tidy_common = typename std::enable_if<
-    std::is_convertible<A, double>::value && std::is_scalar<A>::value &&
-        std::is_convertible<B, double>::value && std::is_scalar<B>::value,
-    decltype(A() + B())>::type;
-template <class A, class B>
-inline __host__ __warp_tidy_common<A, B> min(A a, B b) {
+    std::is_convertible<__A, double>::value && std::is_scalar<__A>::value &&
+        std::is_convertible<__B, double>::value && std::is_scalar<__B>::value,
+    decltype(__A() + __B())>::type;
+template <class __A, class __B>
+inline __host__ __warp_tidy_common<__A, __B> min(__A a, __B b) {
   return a < b ? a : b;
 }
-template <class A, class B>
-inline __host__ __warp_tidy_common<A, B> max(A a, B b) {
+template <class __A, class __B>
+inline __host__ __warp_tidy_common<__A, __B> max(__A a, __B b) {
   return a < b ? b : a;
 }
 

@@ -50,14 +50,14 @@ template <class = void> __device__ void *__nv_aligned_device_malloc(size_t bytes
 
 // Atomics on 8 and 16 bytes.
 template <class T> __device__ T __warp_tidy_wide_atomic(T *address, T value) {
-  unsigned long long words[2] = {};
-  __builtin_memcpy(words, &value, sizeof value);
+  unsigned long long __words[2] = {};
+  __builtin_memcpy(__words, &value, sizeof value);
   if (sizeof value == 8)
-    asm volatile("atom.exch.b64 %0, [%1], %0;" : "+l"(words[0]) : "l"(address) : "memory");
+    asm volatile("atom.exch.b64 %0, [%1], %0;" : "+l"(__words[0]) : "l"(address) : "memory");
   else
     asm volatile("atom.exch.v2.b64 {%0, %1}, [%2], {%0, %1};"
-                 : "+l"(words[0]), "+l"(words[1]) : "l"(address) : "memory");
-  __builtin_memcpy(&value, words, sizeof value);
+                 : "+l"(__words[0]), "+l"(__words[1]) : "l"(address) : "memory");
+  __builtin_memcpy(&value, __words, sizeof value);
   return value;
 }
 template <class T> using __warp_tidy_if_wide = typename std::enable_if<sizeof(T) == 16, T>::type;
@@ -119,7 +119,7 @@ __WARP_TIDY_UPDATE(xor)
 template <class T> __device__ T __nv_atomic_load_n(T *address, int, int = 0) {
   return __atomic_load_n(address, __ATOMIC_RELAXED);
 }
-template <class T, class U> __device__ void __nv_atomic_load(T *address, U *result, int, int = 0) {
+template <class T, class __U> __device__ void __nv_atomic_load(T *address, __U *result, int, int = 0) {
   __atomic_load(address, result, __ATOMIC_RELAXED);
 }
 template <class T>
@@ -149,7 +149,7 @@ inline __device__ void __nv_atomic_thread_fence(int, int = 0) { __threadfence();
 #endif
 
 // The DPX functions serve host code too, which is read but never run.
-#define __WARP_TIDY_ON_HOST(NAME) template <class T, class... Rest> __host__ T NAME(T, Rest...);
+#define __WARP_TIDY_ON_HOST(NAME) template <class T, class... __Rest> __host__ T NAME(T, __Rest...);
 #define __WARP_TIDY_DPX(NAME)                                                  \
   __WARP_TIDY_ON_HOST(NAME##_s32) __WARP_TIDY_ON_HOST(NAME##_s32_relu)         \
   __WARP_TIDY_ON_HOST(NAME##_s16x2) __WARP_TIDY_ON_HOST(NAME##_s16x2_relu)     \

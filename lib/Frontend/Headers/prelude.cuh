@@ -1,4 +1,6 @@
 // Read before every file: CUDA as nvcc presents it, on top of Clang's headers.
+// The user's macros are defined by now, so these headers name a template's
+// parameters `T`, as NVIDIA's do, or with reserved names.
 #pragma clang system_header
 
 // threadIdx and its kin are plain variables, as in nvcc; Import turns their
