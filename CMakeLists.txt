@@ -42,6 +42,17 @@ function(warp_library name)
   target_link_libraries(Warp${name} PUBLIC ${ARG_USES} LLVM)
 endfunction()
 
+# warp_embed(NAME FOLDER): generated/NAME holds the folder's files as C++ strings.
+function(warp_embed name folder)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/*)
+  set(output ${PROJECT_BINARY_DIR}/generated/${name})
+  set(script ${PROJECT_SOURCE_DIR}/lib/Embed.cmake)
+  add_custom_command(OUTPUT ${output} DEPENDS ${files} ${script}
+    COMMAND ${CMAKE_COMMAND} -DFOLDER=${folder} -DOUTPUT=${output} -P ${script}
+    VERBATIM)
+  set(embedded ${output} PARENT_SCOPE)
+endfunction()
+
 add_subdirectory(lib)
 add_subdirectory(tools)
 if(WARP_TIDY_TESTS)

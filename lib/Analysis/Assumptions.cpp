@@ -90,6 +90,7 @@ public:
         llvm::any_of(program.buffers, [](const BufferSlot &buffer) {
           return buffer.space == Space::Shared && buffer.bytes == 0;
         });
+    start.sites = facts.sites;
     start.arguments = facts.known.arguments;
     start.pointerOffsets = facts.known.pointerOffsets;
     chooseArguments(start);

@@ -2,11 +2,10 @@
 
 #include "Describe.h"
 
+#include "InstructionMix.h"
 #include "Structure.h"
 
-#include "warp-tidy/Profile/LanePattern.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "mlir/Dialect/Arith/IR/Arith.h"
 
 namespace warptidy {
 namespace {
@@ -22,13 +21,6 @@ void addFrames(mlir::Location location, std::vector<Location> &frames) {
   }
 }
 
-auto keyOf(const Access &access) {
-  return std::tuple(access.site.where, access.site.callers, access.kind,
-                    access.space, access.bytes, access.buffer);
-}
-
-using AccessKey = decltype(keyOf(std::declval<Access>()));
-
 void addCopy(Access &sum, const Access &copy) {
   if (copy.requests > 0 &&
       (sum.requests == 0 ||
@@ -43,8 +35,16 @@ void addCopy(Access &sum, const Access &copy) {
   sum.l1Cycles += copy.l1Cycles;
   sum.partialSectors += copy.partialSectors;
   sum.serialisedLanes += copy.serialisedLanes;
+  sum.isIndexedAtRunTime |= copy.isIndexedAtRunTime;
   sum.addressFromData |= copy.addressFromData;
   sum.isGather |= copy.isGather;
+}
+
+bool isIndexedAtRunTime(mlir::Value address) {
+  auto offset = address.getDefiningOp<simt::OffsetOp>();
+  return offset ? !constantOf(offset.getIndex()) ||
+                      isIndexedAtRunTime(offset.getBase())
+                : !address.getDefiningOp<simt::BufferOp>();
 }
 
 class Describer {
@@ -61,6 +61,8 @@ public:
       buffer.read = streams[0];
       buffer.written = streams[1];
       buffer.name = slot.symbol;
+      buffer.isNeverShared =
+          tally.sharedUse.isNeverShared(profile.buffers.size() - 1);
       if (auto fact = facts.variables.find(slot.symbol);
           fact != facts.variables.end() && slot.value.getDefiningOp())
         static_cast<VariableFact &>(buffer) = fact->second;
@@ -90,8 +92,11 @@ public:
         access.bytes = site.bytes;
         access.isReal = llvm::any_of(op.getValues().getTypes(),
                                      llvm::IsaPred<mlir::FloatType>);
+        access.isIndexedAtRunTime = isIndexedAtRunTime(op.getAddress());
         access.basis = basisOf(dependence);
         access.site = siteOf(op);
+        if (access.space == Space::Local)
+          nameLocal(access.site, profile.buffers[access.buffer]);
         spell(access);
         auto [entry, isNew] =
             positions.try_emplace(keyOf(access), profile.accesses.size());
@@ -124,6 +129,61 @@ public:
     }
   }
 
+  void addAbsences(const Tally &tally) {
+    for (auto [index, absence] : tally.meetings.absences) {
+      const SyncSite &sync = program.syncs[index];
+      Dependence dependence;
+      for (mlir::Operation *op = sync.op->getParentOp(); op;
+           op = op->getParentOp())
+        if (mlir::Value selector = selectorOf(op);
+            selector &&
+            dataflow.of(selector).has(Dependence::AnyLane | Dependence::Warp))
+          dependence.add(dataflow.of(selector));
+      absence.site = siteOf(sync.op);
+      absence.kind = sync.kind;
+      absence.basis = basisOf(dependence);
+      profile.absences.push_back(absence);
+    }
+  }
+
+  /// A template's expression is an accident only in an instance that converts.
+  void addPromotions(mlir::func::FuncOp kernel) {
+    std::map<std::pair<const PromotionFact *, std::vector<Location>>, Promotion>
+        found;
+    std::set<const PromotionFact *> converting;
+    auto on = [](const Region &mix) {
+      return mix.instructions[static_cast<unsigned>(Pipe::Fp64)];
+    };
+    kernel.walk([&](mlir::Operation *op) {
+      if (op->getNumRegions() || on(mixOf(*op)) == 0)
+        return;
+      Site site = siteOf(op);
+      auto fact =
+          llvm::find_if(facts.promotions, [&](const PromotionFact &promotion) {
+            return promotion.span.contains(site.where);
+          });
+      if (fact == facts.promotions.end())
+        return;
+      Promotion &promotion = found[{&*fact, site.callers}];
+      promotion.site = {*fact, site.callers};
+      promotion.cause = fact->cause;
+      promotion.suffixed = fact->suffixed;
+      promotion.basis.add(basisOf(dataflow.ofMask(op)));
+      const Region &region =
+          profile.regions[program.regionOfBlock.lookup(op->getBlock())];
+      double issued =
+          on(mixOf(*op)) * (region.executions + region.idleExecutions);
+      promotion.instructions += issued;
+      if (llvm::isa<mlir::arith::ExtFOp, mlir::arith::TruncFOp>(op))
+        converting.insert(&*fact);
+      else
+        promotion.arithmetic += issued;
+    });
+    for (auto &[key, promotion] : found)
+      if (converting.count(key.first) && promotion.instructions > 0)
+        profile.promotions.push_back(std::move(promotion));
+  }
+
   void addGaps(mlir::func::FuncOp kernel, const Counts &counts) {
     std::set<std::pair<Location, std::string>> gaps;
     kernel.walk([&](simt::OpaqueOp op) {
@@ -149,6 +209,29 @@ private:
     if (!site.callers.empty())
       site.callers.erase(site.callers.begin());
     return site;
+  }
+
+  /// LLVM keeps a variable's name, with a number or dotted suffixes added.
+  void nameLocal(const Site &use, Buffer &buffer) const {
+    if (buffer.where.line)
+      return;
+    llvm::StringRef stem = llvm::StringRef(buffer.name).split('.').first;
+    const LocalFact *best = nullptr;
+    for (const LocalFact &local : facts.locals) {
+      auto isInScope = [&](const Location &place) {
+        return local.scope.contains(place);
+      };
+      llvm::StringRef rest = stem;
+      if (rest.consume_front(local.name) && rest.ltrim("0123456789").empty() &&
+          (isInScope(use.where) || llvm::any_of(use.callers, isInScope)) &&
+          (!best || std::pair(best->name.size(), best->where) <
+                        std::pair(local.name.size(), local.where)))
+        best = &local;
+    }
+    if (best) {
+      static_cast<VariableFact &>(buffer) = *best;
+      buffer.isParameter = best->isParameter;
+    }
   }
 
   Access unreached(simt::AccessOp op) const {
@@ -195,37 +278,6 @@ private:
   KernelProfile &profile;
 };
 
-/// "4*n" if the stride is 4096 with n = 1024, and 4124 with n = 1031. Products
-/// of two arguments are tried too.
-std::string formulaFor(int64_t stride, int64_t otherStride,
-                       const std::set<std::string> &names,
-                       const Arguments &values, const Arguments &otherValues) {
-  if (stride == otherStride)
-    return "";
-  auto attempt = [&](llvm::ArrayRef<std::string> factors) -> std::string {
-    int64_t rest = std::abs(stride), otherRest = std::abs(otherStride);
-    for (const std::string &name : factors) {
-      const auto *value = std::get_if<int64_t>(&values.at(name)),
-                 *other = std::get_if<int64_t>(&otherValues.at(name));
-      if (!value || *value <= 0 || rest % *value || otherRest % *other)
-        return "";
-      rest /= *value;
-      otherRest /= *other;
-    }
-    return rest != otherRest ? ""
-                             : (rest == 1 ? "" : std::to_string(rest) + "*") +
-                                   llvm::join(factors, "*");
-  };
-  for (const std::string &name : names)
-    if (std::string formula = attempt({name}); !formula.empty())
-      return formula;
-  for (const std::string &first : names)
-    for (const std::string &second : names)
-      if (std::string formula = attempt({first, second}); !formula.empty())
-        return formula;
-  return "";
-}
-
 } // namespace
 
 void describe(mlir::func::FuncOp kernel, const Program &program,
@@ -233,35 +285,16 @@ void describe(mlir::func::FuncOp kernel, const Program &program,
               const Counts &counts, KernelProfile &profile) {
   profile.sampled = counts.sampled;
   profile.regions = counts.tally.regions;
+  profile.readsBlockSize = program.uses.has(Dependence::BlockSize);
+  profile.readsGridSize = program.uses.has(Dependence::GridSize);
   Describer describer(program, dataflow, facts, profile);
   describer.addBuffers(counts.tally);
   describer.addAccesses(counts.tally);
   describer.addBranches(counts.tally);
+  describer.addAbsences(counts.tally);
+  if (!facts.promotions.empty())
+    describer.addPromotions(kernel);
   describer.addGaps(kernel, counts);
-}
-
-void compareSizes(KernelProfile &profile, const KernelProfile &other) {
-  std::map<AccessKey, const Access *> others;
-  for (const Access &access : other.accesses)
-    if (access.requests > 0)
-      others[keyOf(access)] = &access;
-  for (Access &access : profile.accesses) {
-    auto found = others.find(keyOf(access));
-    if (found == others.end() || access.basis.arguments.empty())
-      continue;
-    access.ratioWithOtherSizes = found->second->ratio();
-    LanePattern here = findPattern(access.sample),
-                there = findPattern(found->second->sample);
-    auto formula = [&](int64_t stride, int64_t otherStride) {
-      return formulaFor(stride, otherStride, access.basis.arguments,
-                        profile.launch.assumed, other.launch.assumed);
-    };
-    access.strideFormula = formula(here.stride, there.stride);
-    access.runStrideFormula = formula(here.runStride, there.runStride);
-  }
-  for (auto [branch, same] : llvm::zip(profile.branches, other.branches))
-    if (same.executions > 0 && !branch.basis.arguments.empty())
-      branch.ratioWithOtherSizes = same.ratio();
 }
 
 } // namespace warptidy

@@ -7,15 +7,18 @@
 
 namespace warptidy {
 
-/// Fills in the buffers, accesses, branches, regions and gaps of a profile that
-/// has its kernel and launch.
+/// What the copies of one access share.
+inline auto keyOf(const Access &access) {
+  return std::tuple(access.site.where, access.site.callers, access.kind,
+                    access.space, access.bytes, access.buffer);
+}
+
+using AccessKey = decltype(keyOf(std::declval<Access>()));
+
+/// Fills in the rest of a profile that has its kernel and launch.
 void describe(mlir::func::FuncOp kernel, const Program &program,
               const LaneDataflow &dataflow, const SourceFacts &facts,
               const Counts &counts, KernelProfile &profile);
-
-/// Records in `profile` how its figures differ in `other`, the same kernel with
-/// other assumed sizes.
-void compareSizes(KernelProfile &profile, const KernelProfile &other);
 
 } // namespace warptidy
 

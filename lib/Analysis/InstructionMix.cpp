@@ -140,8 +140,7 @@ double waitsOf(Operation *op) {
 double cyclesOf(Operation *op) {
   if (isa<simt::BarrierOp>(op))
     return BarrierLatency;
-  Region mix;
-  Counter(mix).count(op, 1);
+  Region mix = mixOf(*op);
   auto on = [&](Pipe pipe) {
     return mix.instructions[static_cast<unsigned>(pipe)];
   };
@@ -253,6 +252,12 @@ bool isPredicated(Operation *branch) {
       return false;
   }
   return true;
+}
+
+Region mixOf(Operation &op) {
+  Region region;
+  Counter(region).count(&op, 1);
+  return region;
 }
 
 Region mixOf(Block &block) {

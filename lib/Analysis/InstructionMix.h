@@ -15,6 +15,9 @@ namespace warptidy {
 /// The mix of `block`'s own operations, without the regions inside them.
 Region mixOf(mlir::Block &block);
 
+/// The mix of one operation with no regions.
+Region mixOf(mlir::Operation &op);
+
 /// Whether nvcc would issue all arms of this branch under predicates.
 bool isPredicated(mlir::Operation *branch);
 

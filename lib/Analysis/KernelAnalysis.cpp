@@ -4,6 +4,7 @@
 
 #include "Assumptions.h"
 #include "Describe.h"
+#include "OtherSizes.h"
 #include "Sharing.h"
 
 #include "warp-tidy/Analysis/RegisterEstimate.h"
@@ -78,7 +79,8 @@ KernelAnalysis::profile(const Launch &launch) const {
   auto isWasteful = [](const auto &site) {
     return site.ratio() > 1 && !site.basis.arguments.empty();
   };
-  if (llvm::none_of(profile->accesses, isWasteful) &&
+  if (!parts->program.mayMissSync &&
+      llvm::none_of(profile->accesses, isWasteful) &&
       llvm::none_of(profile->branches, isWasteful))
     return profile;
   if (std::optional<Launch> other = withOtherSizes(parts->program, launch))

@@ -117,6 +117,8 @@ private:
         sources |= Dependence::Lane;
       else if (opaque.getVaries() == simt::Varies::ByWarp)
         sources |= Dependence::Warp;
+      else if (opaque.getVaries() == simt::Varies::ByBlock)
+        sources &= ~(Dependence::AnyLane | Dependence::Warp);
     }
   }
 

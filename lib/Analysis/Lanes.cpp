@@ -356,7 +356,8 @@ void exchange(const Step &step, LaneMask mask,
                                          control.values[lane])];
       continue;
     }
-    for (LaneMask rest = mask & members.values[lane]; rest; rest &= rest - 1) {
+    LaneMask named = members.values[lane];
+    for (LaneMask rest = named ? mask & named : mask; rest; rest &= rest - 1) {
       unsigned other = llvm::countr_zero(rest);
       if (kind == simt::CollectiveKind::Sum)
         value = static_cast<uint32_t>(value + input.values[other]);

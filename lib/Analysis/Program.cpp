@@ -126,6 +126,33 @@ public:
   }
 
 private:
+  bool mayLackLanes(Operation *op) const {
+    auto collective = dyn_cast<simt::CollectiveOp>(op);
+    return collective && constantOf(collective.getMask()) != 0 &&
+           !dataflow.ofMask(op).isUniform();
+  }
+
+  void addSync(Operation *op, Body &body) {
+    SyncSite site{op};
+    if (auto barrier = dyn_cast<simt::BarrierOp>(op)) {
+      if (barrier.getKind() == simt::BarrierKind::Counted)
+        return;
+      site.mayPairUp = barrier.getKind() == simt::BarrierKind::Unaligned;
+    } else if (mayLackLanes(op)) {
+      auto collective = cast<simt::CollectiveOp>(op);
+      simt::CollectiveKind kind = collective.getKind();
+      site.kind = kind == simt::CollectiveKind::Sync ? SyncKind::WarpBarrier
+                  : kind <= simt::CollectiveKind::ShuffleXor ? SyncKind::Shuffle
+                                                             : SyncKind::Vote;
+      site.members = slots.lookup(collective.getMask());
+      program.mayMissSync = true;
+    } else {
+      return;
+    }
+    body.steps.push_back(tableStep(Opcode::Sync, program.syncs.size()));
+    program.syncs.push_back(site);
+  }
+
   void assignSlots() {
     SmallVector<Value> roots;
     kernel.walk([&](Operation *op) {
@@ -137,6 +164,8 @@ private:
         roots.push_back(branch.getArm());
       } else if (Value selector = selectorOf(op)) {
         roots.push_back(selector);
+      } else if (mayLackLanes(op)) {
+        roots.push_back(cast<simt::CollectiveOp>(op).getMask());
       }
     });
     for (Value root : roots)
@@ -160,10 +189,12 @@ private:
     if (region.empty())
       return body;
     body.region = program.regions.size();
+    program.regionOfBlock[&region.front()] = body.region;
     program.regions.push_back(mixOf(region.front()));
     program.regions.back().enclosing.insert(open.begin(), open.end());
     body.effort.instructions = program.regions.back().instructionCount();
     for (Operation &op : region.front()) {
+      addSync(&op, body);
       if (auto access = dyn_cast<simt::AccessOp>(op)) {
         body.steps.push_back(tableStep(Opcode::Access, addAccess(access)));
         ++body.effort.requests;
@@ -368,6 +399,7 @@ private:
 
     if (control.branch != None)
       open.push_back(control.branch);
+    control.firstSync = program.syncs.size();
     for (mlir::Region &region : op->getRegions()) {
       Body &body = control.bodies.emplace_back(flatten(region));
       if (region.empty())
@@ -385,6 +417,15 @@ private:
       control.guardsLoop =
           !loop && program.branches[control.branch].countsTrips;
     }
+    control.endSync = program.syncs.size();
+    control.mayPartBarrier =
+        dataflow.of(selectorOf(op))
+            .has(Dependence::AnyLane | Dependence::Warp) &&
+        llvm::any_of(llvm::drop_begin(program.syncs, control.firstSync),
+                     [](const SyncSite &site) {
+                       return site.kind == SyncKind::Barrier;
+                     });
+    program.mayMissSync |= control.mayPartBarrier;
     program.controls.push_back(std::move(control));
     return program.controls.size() - 1;
   }

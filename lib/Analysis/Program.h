@@ -75,6 +75,7 @@ enum class Opcode : uint8_t {
   Access,
   Branch,
   Collective,
+  Sync,
   Unknown,
   Control
 };
@@ -118,6 +119,10 @@ struct Control {
   unsigned branch = None;
   /// This `if` is a rotated loop's first test.
   bool guardsLoop = false;
+  /// The range of Program::syncs that lies inside it.
+  unsigned firstSync = 0, endSync = 0;
+  /// It holds a barrier, and a block's threads may disagree on its selector.
+  bool mayPartBarrier = false;
 
   // For a loop. The body's moves go to the latch.
   std::vector<Move> entry, exit;
@@ -155,6 +160,16 @@ struct BranchSite {
   std::set<unsigned> enclosing;
 };
 
+/// A barrier, or a collective that not all lanes are sure to reach.
+struct SyncSite {
+  mlir::Operation *op = nullptr;
+  SyncKind kind = SyncKind::Barrier;
+  /// It also meets its like on another path.
+  bool mayPairUp = true;
+  /// A collective's mask.
+  Slot members = NoSlot;
+};
+
 /// A comparison of an index with a bound that the whole launch shares.
 struct Guard {
   unsigned indexOperand = 0;
@@ -190,8 +205,12 @@ struct Program {
   std::vector<Control> controls;
   std::vector<AccessSite> accesses;
   std::vector<BranchSite> branches;
+  std::vector<SyncSite> syncs;
+  /// Some thread might miss one of `syncs`.
+  bool mayMissSync = false;
   std::vector<Guard> guards;
   std::vector<Region> regions;
+  llvm::DenseMap<mlir::Block *, unsigned> regionOfBlock;
   /// All that addresses and paths depend on.
   Dependence uses;
 };

@@ -138,8 +138,9 @@ llvm::Expected<Counts> countLaunch(const Program &program, const Launch &launch,
     uint64_t blocks = std::clamp(budget / *each, *each <= budget ? fewest : 1,
                                  care == Care::Exact ? MostSampledBlocks
                                                      : MostSampledBlocks / 8);
-    if ((counts = runPlan(program, launch, trips, blocks,
-                          isLast ? LastResortSteps : 4 * budget, wholeSteps)))
+    counts = runPlan(program, launch, trips, blocks,
+                     isLast ? LastResortSteps : 4 * budget, wholeSteps);
+    if (counts)
       break;
   }
   if (!counts)

@@ -14,11 +14,13 @@ namespace warptidy {
 Tally::Tally(const Program &program, bool blockIsOneWarp)
     : accesses(program.accesses.size()), branches(program.branches.size()),
       regions(program.regions), footprints(program.buffers.size()),
-      program(&program), blockIsOneWarp(blockIsOneWarp),
-      warpExecutions(regions.size()), mostExecutions(regions.size()),
-      sampleSpread(program.branches.size()) {}
+      meetings(program), sharedUse(program), program(&program),
+      blockIsOneWarp(blockIsOneWarp), warpExecutions(regions.size()),
+      mostExecutions(regions.size()), sampleSpread(program.branches.size()) {}
 
-void Tally::startWarp() {
+void Tally::startWarp(unsigned number, LaneMask mask) {
+  warp = number;
+  meetings.startWarp(mask);
   footprints.startWarp();
   llvm::fill(warpExecutions, 0);
 }
@@ -33,6 +35,7 @@ void Tally::addRegion(unsigned region, LaneMask mask, double weight) {
 void Tally::addAccess(unsigned site, const Lanes &addresses, LaneMask mask,
                       double weight) {
   const AccessSite &access = program->accesses[site];
+  meetings.access(mask);
   Request request{addresses.values, 0, access.bytes};
   for (uint64_t &address : request.addresses)
     address &= ~uint64_t{access.bytes - 1};
@@ -82,6 +85,7 @@ void Tally::addRequest(unsigned site, unsigned buffer, Space space,
                    weight);
   } else if (space == Space::Shared) {
     transactions = sharedWavefronts(request, kind == AccessKind::Load);
+    sharedUse.add(buffer, request, warp);
   } else {
     transactions =
         space == Space::Local ? localSectors(request) : constantPasses(request);
@@ -108,6 +112,7 @@ void Tally::addCondition(unsigned index, const Lanes &arms, LaneMask mask,
   if (arms.isUniform(mask))
     return;
   branch.splits += weight;
+  meetings.split(index);
   if (!branch.sampleMask && !program->branches[index].countsTrips) {
     branch.sampleMask = mask;
     branch.sample = arms.values;
@@ -218,6 +223,8 @@ void Tally::finishBlock() {
   for (auto [region, most] : llvm::zip(regions, mostExecutions))
     region.busiestExecutions += std::exchange(most, 0);
   footprints.forgetBlock();
+  meetings.finishBlock();
+  sharedUse.finishBlock();
 }
 
 } // namespace warptidy

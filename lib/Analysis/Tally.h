@@ -5,6 +5,8 @@
 
 #include "Footprints.h"
 #include "Lanes.h"
+#include "Meetings.h"
+#include "SharedUse.h"
 
 #include "llvm/ADT/MapVector.h"
 
@@ -16,7 +18,7 @@ class Tally {
 public:
   Tally(const Program &program, bool blockIsOneWarp);
 
-  void startWarp();
+  void startWarp(unsigned number, LaneMask mask);
   void addRegion(unsigned region, LaneMask mask, double weight);
   void addAccess(unsigned site, const Lanes &addresses, LaneMask mask,
                  double weight);
@@ -42,6 +44,8 @@ public:
   std::vector<Branch> branches;
   std::vector<Region> regions;
   Footprints footprints;
+  Meetings meetings;
+  SharedUse sharedUse;
 
 private:
   struct Occasion {
@@ -69,6 +73,7 @@ private:
 
   const Program *program;
   bool blockIsOneWarp;
+  unsigned warp = 0;
   llvm::MapVector<std::pair<const Control *, uint64_t>, Occasion> occasions;
   /// Each region's executions by this warp, and the most by any of its block.
   std::vector<double> warpExecutions, mostExecutions;

@@ -64,11 +64,12 @@ void WarpEvaluator::runWarp(const Dim3 &block, unsigned warp,
       thread /= launch.block[axis];
     }
   }
-  tally.startWarp();
+  tally.startWarp(warp, mask);
   blockIndex = block;
   weight = blockWeight;
   turn = mix(mix(block[0], block[1]), mix(block[2], warp));
   run(program.body, mask);
+  tally.meetings.finishWarp();
 }
 
 void WarpEvaluator::runBlock(const Dim3 &block, double blockWeight) {
@@ -100,6 +101,10 @@ void WarpEvaluator::run(const Body &body, LaneMask mask) {
       break;
     case Opcode::Collective:
       exchange(step, mask, slots);
+      break;
+    case Opcode::Sync:
+      tally.meetings.arrive(step.detail, mask,
+                            slots[program.syncs[step.detail].members], weight);
       break;
     case Opcode::Unknown:
       runUnknown(step, mask);
@@ -138,8 +143,12 @@ void WarpEvaluator::runIndex(const Step &step) {
 
 void WarpEvaluator::runUnknown(const Step &step, LaneMask mask) {
   auto varies = static_cast<simt::Varies>(step.variant);
-  uint64_t seed =
-      varies == simt::Varies::WithOperands ? step.detail : turn += WarpSize;
+  uint64_t seed = step.detail;
+  if (varies == simt::Varies::ByBlock)
+    seed = mix(mix(seed, occasion),
+               mix(mix(blockIndex[0], blockIndex[1]), blockIndex[2]));
+  else if (varies != simt::Varies::WithOperands)
+    seed = turn += WarpSize;
   Lanes result;
   for (unsigned lane = 0; lane < WarpSize; ++lane) {
     uint64_t hash = mix(seed, varies == simt::Varies::ByLane ? lane : 0);
@@ -220,7 +229,9 @@ void WarpEvaluator::runBranch(const Control &control, LaneMask mask) {
     for (const Move &result : body.moves)
       slots[result.to].flags = 0;
   uint8_t flags = selector.flags & ~Lanes::Loaded;
-  for (auto [body, path] : llvm::zip(control.bodies, paths)) {
+  Meetings &meetings = tally.meetings;
+  Meetings::Time entry = meetings.now();
+  for (auto [arm, body, path] : llvm::enumerate(control.bodies, paths)) {
     if (!path.mask) {
       if (body.region != None && tally.regions[body.region].isPredicated)
         tally.regions[body.region].idleExecutions += weight;
@@ -231,7 +242,12 @@ void WarpEvaluator::runBranch(const Control &control, LaneMask mask) {
     // Effort is counted from zero, since a small difference of two large totals
     // would be lost to rounding.
     Effort before = std::exchange(effort, {});
+    meetings.park(control, mask & ~path.mask, entry);
+    Meetings::Time start = meetings.now();
+    double passed = meetings.barriersPassed;
     run(body, path.mask);
+    meetings.finishArm(control, occasion, arm, path.mask, entry, start,
+                       meetings.barriersPassed - passed);
     move(body.moves, path.mask, /*isFirst=*/path.mask == mask, flags);
     path.effort = effort;
     effort += before;

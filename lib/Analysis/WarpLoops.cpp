@@ -116,6 +116,7 @@ void WarpEvaluator::runLoop(const Control &loop, LaneMask mask) {
   for (const Move &result : loop.exit)
     slots[result.to].flags = 0;
 
+  Meetings::Time start = tally.meetings.now();
   LaneValues trips{};
   std::optional<Snapshot> before;
   uint64_t trip = 0, tripsRun = 0,
@@ -135,13 +136,16 @@ void WarpEvaluator::runLoop(const Control &loop, LaneMask mask) {
     }
     if (LaneMask leaving = active & ~staying) {
       move(loop.exit, leaving, /*isFirst=*/active == mask, flags);
+      tally.meetings.park(loop, leaving, tally.meetings.now());
       for (; leaving; leaving &= leaving - 1)
         trips[llvm::countr_zero(leaving)] = trip;
     }
-    if (!(active = staying))
+    active = staying;
+    if (!active)
       break;
     startNextTrip(loop, active);
-    if (!loop.isCounted || !sampled || (steady && --steady))
+    steady -= steady > 0;
+    if (!loop.isCounted || !sampled || steady)
       continue;
 
     uint64_t count = before ? tripsUntilChange(loop, active, *before) : 0;
@@ -153,6 +157,7 @@ void WarpEvaluator::runLoop(const Control &loop, LaneMask mask) {
     steady = count <= sampled ? count : 0;
     before = count ? std::nullopt : std::optional(snapshot(loop));
   }
+  tally.meetings.finishLoop(loop, occasion, mask, trips, start);
   if (loop.branch != None && !isOverBudget())
     tally.addTrips(loop, occasion, population, trips, effort, weight);
   effort += outside;

@@ -1,5 +1,10 @@
+warp_embed(CheckPages.inc ${PROJECT_SOURCE_DIR}/docs/checks)
+
 warp_library(Checks
   SOURCES
-    BankConflict.cpp Checks.cpp DivergentBranch.cpp DivergentLoop.cpp Judge.cpp
-    LowOccupancy.cpp Reporter.cpp UncoalescedAccess.cpp Wording.cpp
+    AllocationInLoop.cpp BankConflict.cpp Checks.cpp DivergentBarrier.cpp
+    DivergentBranch.cpp DivergentLoop.cpp DoublePrecision.cpp Judge.cpp
+    LaunchShape.cpp LocalMemory.cpp LowOccupancy.cpp ManagedWithoutPrefetch.cpp
+    Reporter.cpp UncoalescedAccess.cpp UnneededShared.cpp Wording.cpp
+    ${embedded}
   USES WarpCost)

@@ -9,18 +9,47 @@ namespace warptidy {
 
 llvm::ArrayRef<Check> allChecks() {
   static constexpr Check Checks[] = {
+      {"warp-allocation-in-loop", nullptr, checkAllocationsInLoops},
       {"warp-bank-conflict", checkBankConflicts},
+      {"warp-divergent-barrier", checkDivergentBarriers},
       {"warp-divergent-branch", checkDivergentBranches},
       {"warp-divergent-loop", checkDivergentLoops},
+      {"warp-double-precision", checkDoublePrecision},
+      {"warp-launch-shape", checkLaunchShape},
+      {"warp-local-memory", checkLocalMemory},
       {"warp-low-occupancy", checkOccupancy},
-      {"warp-uncoalesced-access", checkUncoalescedAccesses}};
+      {"warp-managed-without-prefetch", nullptr, checkManagedMemory},
+      {"warp-uncoalesced-access", checkUncoalescedAccesses},
+      {"warp-unneeded-shared", checkUnneededShared}};
   return Checks;
+}
+
+llvm::StringRef Check::page() const {
+  static constexpr std::pair<const char *, const char *> Pages[] = {
+#include "CheckPages.inc"
+  };
+  for (auto [file, text] : Pages)
+    if (llvm::StringRef(file).rsplit('.').first == name)
+      return text;
+  return "";
+}
+
+std::vector<Finding> runHostChecks(const HostFacts &host) {
+  std::vector<Finding> findings;
+  for (const Check &check : allChecks())
+    if (check.runOnHost)
+      for (Finding &finding : check.runOnHost(host)) {
+        finding.check = check.name;
+        findings.push_back(std::move(finding));
+      }
+  return findings;
 }
 
 Assessment runChecks(const KernelProfile &kernel, double minSpeedup) {
   Reporter reporter(kernel, minSpeedup);
   for (const Check &check : allChecks())
-    reporter.run(check);
+    if (check.run)
+      reporter.run(check);
   std::optional<Cost> cost = reporter.judge.cost;
   if (cost) {
     Gain all = {*cost->microseconds,
@@ -34,13 +63,16 @@ Assessment runChecks(const KernelProfile &kernel, double minSpeedup) {
   return {std::move(reporter.findings), cost};
 }
 
-bool hingesOnRegisters(KernelProfile kernel, unsigned limit,
-                       double minSpeedup) {
-  unsigned estimate = kernel.resources.registers;
+bool hingesOnNvcc(KernelProfile kernel, double minSpeedup) {
+  unsigned estimate = kernel.resources.registers,
+           limit = kernel.resources.registerLimit;
+  // It may spill.
+  if (2 * estimate > limit)
+    return true;
   std::set<unsigned> tried;
   std::set<std::vector<std::pair<Location, std::string>>> outcomes;
-  for (unsigned registers = estimate / 2;
-       registers <= std::min(2 * estimate, limit); ++registers) {
+  for (unsigned registers = estimate / 2; registers <= 2 * estimate;
+       ++registers) {
     kernel.resources.registers = registers;
     Occupancy occupancy = kernel.occupancy();
     if (!tried.insert(occupancy.blocks).second)
@@ -49,9 +81,11 @@ bool hingesOnRegisters(KernelProfile kernel, unsigned limit,
     for (const Finding &finding : runChecks(kernel, minSpeedup).findings) {
       if (finding.severity == Severity::Remark)
         continue;
-      // This warning would quote the count.
-      if (finding.where == kernel.kernel.where &&
-          llvm::is_contained(occupancy.limiters, Limiter::Registers))
+      // These would quote what ptxas decides.
+      if (finding.check == "warp-local-memory" ||
+          (finding.check == "warp-low-occupancy" &&
+           llvm::is_contained(occupancy.limiters, Limiter::Registers)) ||
+          kernel.obstacle() == Obstacle::Registers)
         return true;
       warnings.emplace_back(finding.where, finding.check);
     }

@@ -66,15 +66,19 @@ Judge::Judge(const KernelProfile &kernel, double minSpeedup)
     return;
   for (auto [index, access] : llvm::enumerate(kernel.accesses))
     if (isWasteful(access) && !access.isGather)
-      faults.accesses.insert(index);
+      faults.insert({Remedy::Kind::Access, static_cast<unsigned>(index)});
   for (auto [index, branch] : llvm::enumerate(kernel.branches))
     if (isWasteful(branch) && !branch.electsOneLane)
-      faults.branches.insert(index);
+      faults.insert({Remedy::Kind::Branch, static_cast<unsigned>(index)});
+  for (unsigned index = 0; index < kernel.promotions.size(); ++index)
+    faults.insert({Remedy::Kind::Promotion, index});
   cost = predict(kernel);
 }
 
-Verdict Judge::weigh(const Remedies &alone, const Remedies &others,
-                     const Remedies &all) const {
+Verdict Judge::judge(const Remedy &remedy) const {
+  Remedies alone = {remedy}, others = faults, all = faults;
+  others.erase(remedy);
+  all.insert(remedy);
   auto time = [&](const Remedies &remedies) {
     return *predict(kernel, remedies).microseconds;
   };
@@ -88,10 +92,7 @@ std::optional<Verdict> Judge::judge(const Access &access) const {
   if (!cost || !isWasteful(access))
     return std::nullopt;
   unsigned index = &access - kernel.accesses.data();
-  Remedies others = faults, all = faults;
-  others.accesses.erase(index);
-  all.accesses.insert(index);
-  Verdict verdict = weigh({{index}}, others, all);
+  Verdict verdict = judge(Remedy{Remedy::Kind::Access, index});
   verdict.demoteIf(access.isGather, "the real indices may lie closer together");
   demoteIfOnlyForOurSizes(access, verdict);
   return verdict;
@@ -101,10 +102,7 @@ std::optional<Verdict> Judge::judge(const Branch &branch) const {
   if (!cost || !isWasteful(branch))
     return std::nullopt;
   unsigned index = &branch - kernel.branches.data();
-  Remedies others = faults, all = faults;
-  others.branches.erase(index);
-  all.branches.insert(index);
-  Verdict verdict = weigh({{}, {index}}, others, all);
+  Verdict verdict = judge(Remedy{Remedy::Kind::Branch, index});
   verdict.demoteIf(branch.conditionFromData &&
                        std::max(verdict.alone->speedup(),
                                 verdict.last->speedup()) < DataSpeedup,
@@ -114,11 +112,7 @@ std::optional<Verdict> Judge::judge(const Branch &branch) const {
 }
 
 Verdict Judge::judgeOccupancy() const {
-  if (!cost)
-    return {true};
-  Remedies all = faults;
-  all.occupancy = true;
-  Verdict verdict = weigh({{}, {}, true}, faults, all);
+  Verdict verdict = judge(Remedy{Remedy::Kind::Occupancy});
   // Tuned kernels trade warps for registers and tiles, and would lose by giving
   // those up.
   verdict.demoteIf(cost->bound != Bound::Latency &&

@@ -39,6 +39,8 @@ public:
   /// None if the site wastes too little to mention. It must be the profile's.
   std::optional<Verdict> judge(const Access &access) const;
   std::optional<Verdict> judge(const Branch &branch) const;
+  /// The launch must be able to start.
+  Verdict judge(const Remedy &remedy) const;
   Verdict judgeOccupancy() const;
 
   /// Absent for a launch that cannot start.
@@ -46,11 +48,8 @@ public:
   const double minSpeedup;
 
 private:
-  Verdict weigh(const Remedies &alone, const Remedies &others,
-                const Remedies &all) const;
-
   const KernelProfile &kernel;
-  /// Every access and branch that is wasteful and can be helped.
+  /// Every site that is wasteful and can be helped.
   Remedies faults;
 };
 

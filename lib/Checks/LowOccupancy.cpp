@@ -13,8 +13,6 @@ namespace {
 constexpr double LowFraction = 0.5;
 
 std::string gainOfStep(const KernelProfile &kernel, const BlockDemand &step) {
-  if (kernel.occupancy().blocks == 0)
-    return "";
   KernelProfile smaller = kernel;
   smaller.resources.registers = step.registers;
   smaller.resources.staticShared = step.sharedBytes;
@@ -52,13 +50,7 @@ Diagnosis diagnose(const KernelProfile &kernel, const Occupancy &now,
   std::vector<std::string> causes;
   if (llvm::is_contained(now.limiters, Limiter::Registers)) {
     causes.push_back(formatv("{0} registers a thread", demand.registers));
-    RegisterSource source = kernel.resources.registersFrom;
-    diagnosis.reasons.emplace_back(
-        source == RegisterSource::Nvcc ? "the register count is nvcc's"
-        : source == RegisterSource::Option
-            ? "the register count is from --registers"
-            : "the register count is an estimate (set with --registers=nvcc or "
-              "--registers=N)");
+    diagnosis.reasons.push_back(describeRegisters(kernel.resources));
   }
   if (llvm::is_contained(now.limiters, Limiter::Shared))
     causes.push_back(
@@ -67,10 +59,9 @@ Diagnosis diagnose(const KernelProfile &kernel, const Occupancy &now,
     diagnosis.reasons.push_back(formatv("assuming {0} bytes of dynamic shared "
                                         "memory (set with --dynamic-shared)",
                                         kernel.launch.dynamicShared));
-  diagnosis.message = formatv("{0} leave {1} with {2} of {3} warps an SM{4}",
+  diagnosis.message = formatv("{0} leave {1} with {2} of {3} warps an SM",
                               listOf(causes), quoted(kernel.kernel.name),
-                              now.warps, kernel.gpu.architecture.maxWarps,
-                              now.blocks ? "" : ": the launch cannot start");
+                              now.warps, kernel.gpu.architecture.maxWarps);
   const Architecture &sm = kernel.gpu.architecture;
   diagnosis.reasons.insert(
       diagnosis.reasons.begin(),
@@ -90,7 +81,7 @@ void checkOccupancy(const KernelProfile &kernel, Reporter &report) {
   std::optional<BlockDemand> step =
       nextOccupancyStep(kernel.gpu.architecture, kernel.demand());
   // Room for more blocks is no use to a grid whose blocks are all resident.
-  if (!step || now.fraction > LowFraction ||
+  if (!step || !now.blocks || now.fraction > LowFraction ||
       llvm::is_contained(now.limiters, Limiter::Warps) ||
       volume(kernel.launch.grid) <= uint64_t{now.blocks} * kernel.gpu.sms)
     return;

@@ -12,10 +12,11 @@ namespace warptidy {
 namespace {
 
 /// Names each value that we chose, and the option that sets it.
-std::string describeAssumptions(const Basis &basis, const Launch &launch) {
+std::string describeAssumptions(const Basis &basis, const Launch &launch,
+                                const Arguments &assumed) {
   std::vector<std::string> values, options;
   for (const std::string &name : basis.arguments) {
-    values.push_back(name + " = " + toString(launch.assumed.at(name)));
+    values.push_back(name + " = " + toString(assumed.at(name)));
     options.push_back("--assume=" + name + "=...");
   }
   if (basis.block) {
@@ -33,14 +34,14 @@ std::string describeAssumptions(const Basis &basis, const Launch &launch) {
 }
 
 std::string describeGain(const Verdict &verdict, const std::string &kernel,
-                         double minSpeedup) {
+                         const std::string &remedied, double minSpeedup) {
   if (!verdict.alone)
     return "";
   double alone = verdict.alone->speedup(), last = verdict.last->speedup();
   if (alone < minSpeedup && last >= minSpeedup)
-    return formatv("; without it {0} is {1} once its other faults are fixed",
+    return formatv("; {0} {1} is {2} once its other faults are fixed", remedied,
                    quoted(kernel), faster(last));
-  return formatv("; without it {0} is {1}", quoted(kernel), faster(alone));
+  return formatv("; {0} {1} is {2}", remedied, quoted(kernel), faster(alone));
 }
 
 } // namespace
@@ -57,8 +58,9 @@ void Reporter::add(const Site &site, const Basis &basis, const Verdict &verdict,
   finding.severity = verdict.isWarning ? Severity::Warning : Severity::Remark;
   finding.where = site.where;
   finding.kernel = kernel.kernel.name;
-  finding.message = diagnosis.message +
-                    describeGain(verdict, finding.kernel, judge.minSpeedup);
+  finding.message =
+      diagnosis.message + describeGain(verdict, finding.kernel,
+                                       diagnosis.remedied, judge.minSpeedup);
   finding.certainty = basis.certainty();
   if (const std::optional<Gain> &gain = verdict.alone) {
     finding.speedup = roundedTo(3, gain->speedup());
@@ -71,19 +73,17 @@ void Reporter::add(const Site &site, const Basis &basis, const Verdict &verdict,
       diagnosis.advice += formatv(": {0} -> {1} on {2}", duration(gain->before),
                                   duration(gain->after), kernel.gpu.name);
   }
-  if (verdict.isWarning) {
-    remedies.accesses.insert(verdict.remedy.accesses.begin(),
-                             verdict.remedy.accesses.end());
-    remedies.branches.insert(verdict.remedy.branches.begin(),
-                             verdict.remedy.branches.end());
-    remedies.occupancy |= verdict.remedy.occupancy;
-  }
+  if (verdict.isWarning)
+    remedies.insert(verdict.remedy.begin(), verdict.remedy.end());
 
-  diagnosis.reasons.push_back(describeAssumptions(basis, kernel.launch));
+  diagnosis.reasons.push_back(describeAssumptions(
+      basis, kernel.launch,
+      diagnosis.assumed.empty() ? kernel.launch.assumed : diagnosis.assumed));
   diagnosis.reasons.push_back(verdict.whyOnlyRemark);
   for (const std::string &reason : diagnosis.reasons)
     if (!reason.empty())
       finding.notes.push_back({site.where, reason});
+  append_range(finding.notes, diagnosis.notes);
   for (const Location &caller : site.callers)
     finding.notes.push_back(
         {caller, &caller == &site.callers.back()

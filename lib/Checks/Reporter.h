@@ -20,6 +20,12 @@ struct Diagnosis {
   Location adviceAt;
   /// The advice is a first step, so the times of a whole fix do not apply.
   bool adviceIsPartial = false;
+  /// What there is to see at other places.
+  std::vector<Note> notes;
+  /// The arguments that it rests on, if not the launch's.
+  Arguments assumed;
+  /// Stands for the site in the message's gain: "without it".
+  std::string remedied = "without it";
 };
 
 class Reporter {
@@ -44,10 +50,18 @@ private:
 };
 
 void checkBankConflicts(const KernelProfile &kernel, Reporter &report);
+void checkDivergentBarriers(const KernelProfile &kernel, Reporter &report);
 void checkDivergentBranches(const KernelProfile &kernel, Reporter &report);
 void checkDivergentLoops(const KernelProfile &kernel, Reporter &report);
+void checkDoublePrecision(const KernelProfile &kernel, Reporter &report);
+void checkLaunchShape(const KernelProfile &kernel, Reporter &report);
+void checkLocalMemory(const KernelProfile &kernel, Reporter &report);
 void checkOccupancy(const KernelProfile &kernel, Reporter &report);
 void checkUncoalescedAccesses(const KernelProfile &kernel, Reporter &report);
+void checkUnneededShared(const KernelProfile &kernel, Reporter &report);
+
+std::vector<Finding> checkAllocationsInLoops(const HostFacts &host);
+std::vector<Finding> checkManagedMemory(const HostFacts &host);
 
 } // namespace warptidy
 

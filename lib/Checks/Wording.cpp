@@ -22,6 +22,22 @@ std::string counted(double value, StringRef noun) {
   return (number + " " + noun + (number == "1" ? "" : "s")).str();
 }
 
+std::string byteSize(uint64_t bytes) {
+  if (bytes >= 1 << 20)
+    return figure(bytes / 0x1p20) + " MiB";
+  return bytes && bytes % 1024 == 0 ? figure(bytes / 0x1p10) + " KiB"
+                                    : counted(bytes, "byte");
+}
+
+std::string describeRegisters(const Resources &resources) {
+  if (resources.registersFrom == RegisterSource::Estimate)
+    return "the register count is an estimate (set with --registers=nvcc or "
+           "--registers=N)";
+  return resources.registersFrom == RegisterSource::Nvcc
+             ? "the register count is nvcc's"
+             : "the register count is from --registers";
+}
+
 std::string percent(double fraction) {
   return fraction < 0.01 ? "under 1%"
                          : formatv("{0:F0}%", 100 * fraction).str();

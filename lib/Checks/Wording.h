@@ -19,6 +19,12 @@ std::string figure(double value);
 /// "1 sector", "3.9 sectors"
 std::string counted(double value, llvm::StringRef noun);
 
+/// "512 bytes", "64 KiB", "1.5 MiB"
+std::string byteSize(uint64_t bytes);
+
+/// "the register count is nvcc's"
+std::string describeRegisters(const Resources &resources);
+
 /// "73%"
 std::string percent(double fraction);
 

@@ -55,13 +55,31 @@ double on(const std::array<double, PipeCount> &counts, Pipe pipe) {
 class TimeModel {
 public:
   TimeModel(const KernelProfile &kernel, const Remedies &remedies)
-      : kernel(kernel), gpu(kernel.gpu), sm(gpu.architecture),
-        blocks(volume(kernel.launch.grid)),
-        resident(remedies.occupancy
-                     ? occupancy(sm, {volume(kernel.launch.block)}).blocks
-                     : kernel.occupancy().blocks),
-        work(workOf(kernel, remedies)),
-        traffic(trafficOf(kernel, remedies, resident)) {}
+      : gpu(kernel.gpu), sm(gpu.architecture),
+        threads(volume(kernel.launch.block)),
+        blocks(volume(kernel.launch.grid)), work(workOf(kernel, remedies)) {
+    BlockDemand demand = kernel.demand();
+    if (remedies.count({Remedy::Kind::Occupancy}))
+      demand = {threads};
+    for (const Remedy &remedy : remedies)
+      if (remedy.kind == Remedy::Kind::Buffer &&
+          kernel.buffers[remedy.index].space == Space::Shared)
+        demand.sharedBytes -=
+            std::min(demand.sharedBytes, kernel.buffers[remedy.index].bytes);
+    resident = occupancy(sm, demand).blocks;
+    traffic = trafficOf(kernel, remedies, resident);
+
+    auto shape = remedies.find({Remedy::Kind::Shape});
+    if (shape == remedies.end())
+      return;
+    work.repack(static_cast<double>(threads) / llvm::alignTo(threads, WarpSize),
+                static_cast<double>(threads) / shape->threads);
+    demand.sharedBytes = std::max(
+        demand.sharedBytes, demand.sharedBytes * shape->threads / threads);
+    threads = demand.threads = shape->threads;
+    blocks = shape->blocks;
+    resident = std::max(occupancy(sm, demand).blocks, 1U);
+  }
 
   Cost run() const {
     double perWave = resident * gpu.sms, waves = std::floor(blocks / perWave),
@@ -163,9 +181,7 @@ private:
   double waveCycles(double waveBlocks) const {
     double onBusiest = std::ceil(waveBlocks / gpu.sms);
     unsigned parts =
-        work.barriers > 0
-            ? 1
-            : llvm::divideCeil(volume(kernel.launch.block), WarpSize);
+        work.barriers > 0 ? 1 : llvm::divideCeil(threads, WarpSize);
     double memoryShare = waveBlocks / gpu.sms / onBusiest;
     return roundTrip(onBusiest * parts,
                      {memoryDemand().cycles * memoryShare / parts,
@@ -173,11 +189,11 @@ private:
                      waitCycles());
   }
 
-  const KernelProfile &kernel;
   const Gpu &gpu;
   const Architecture &sm;
+  uint64_t threads;
   double blocks;
-  unsigned resident;
+  unsigned resident = 0;
   Work work;
   Traffic traffic;
 };

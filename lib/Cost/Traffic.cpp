@@ -3,6 +3,7 @@
 #include "Traffic.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MathExtras.h"
 
 #include <cmath>
 
@@ -53,7 +54,9 @@ public:
     for (auto [index, access] : llvm::enumerate(kernel.accesses))
       if (access.space == Space::Global && access.requests > 0)
         addSite(
-            access, remedies.accesses.count(index),
+            access,
+            remedies.count(
+                {Remedy::Kind::Access, static_cast<unsigned>(index)}),
             (access.kind == AccessKind::Load ? reads : writes)[access.buffer]);
     for (auto [buffer, read, written] :
          llvm::zip(kernel.buffers, reads, writes)) {
@@ -62,6 +65,7 @@ public:
       if (written.sectors > 0)
         addWrites(buffer.written, written);
     }
+    addLocal(remedies);
     return traffic;
   }
 
@@ -102,6 +106,32 @@ private:
       sectors += stream.reuses[bin] *
                  std::max(0.0, 1 - lines / std::ldexp(M_SQRT2, bin - 1));
     return sectors;
+  }
+
+  /// The resident threads' local memory stays in a cache as far as it fits.
+  void addLocal(const Remedies &remedies) {
+    double sectors = 0;
+    std::set<unsigned> used;
+    for (const Access &access : kernel.accesses)
+      if (access.space == Space::Local && access.requests > 0 &&
+          !remedies.count({Remedy::Kind::Buffer, access.buffer})) {
+        sectors += access.transactions;
+        used.insert(access.buffer);
+      }
+    // A line holds one word of each lane.
+    double lines = 0;
+    for (unsigned buffer : used)
+      lines += kernel.buffers[buffer].bytes / double{BankBytes};
+    // A warp touches no more of a large array than its requests reach.
+    lines = std::min(
+        lines, sectors / blocks /
+                   llvm::divideCeil(volume(kernel.launch.block), WarpSize) /
+                   (double{LineBytes} / SectorBytes));
+    if (lines <= 0)
+      return;
+    traffic.l2Sectors += sectors * std::max(0.0, 1 - l1Lines / lines);
+    traffic.dramBytes +=
+        sectors * SectorBytes * std::max(0.0, 1 - (l1Lines + l2Lines) / lines);
   }
 
   void addSite(const Access &access, bool isIdeal, Sites &sites) {

@@ -16,7 +16,8 @@ double shareLeft(const Region &region, const KernelProfile &kernel,
   double share = 1;
   for (unsigned index : region.enclosing)
     if (const Branch &branch = kernel.branches[index];
-        remedies.branches.count(index) && branch.effort.instructions > 0)
+        remedies.count({Remedy::Kind::Branch, index}) &&
+        branch.effort.instructions > 0)
       share *= 1 - branch.wasted.instructions / branch.effort.instructions;
   return share;
 }
@@ -67,15 +68,71 @@ void addAccess(const Access &access, bool isIdeal, Work &work) {
   }
 }
 
+void change(Work &work, Pipe pipe, double instructions) {
+  for (auto *counts : {&work.issued, &work.executed}) {
+    double &count = (*counts)[static_cast<unsigned>(pipe)];
+    count = std::max(count + instructions, 0.0);
+  }
+}
+
+/// Only the shared arrays that stay can need a barrier.
+bool needsBarriers(const KernelProfile &kernel, const Remedies &remedies) {
+  bool anyGoes = false, anyStays = false;
+  for (const Access &access : kernel.accesses)
+    if (access.space == Space::Shared)
+      (remedies.count({Remedy::Kind::Buffer, access.buffer}) ? anyGoes
+                                                             : anyStays) = true;
+  return anyStays || !anyGoes;
+}
+
 } // namespace
+
+double spillRequests(const KernelProfile &kernel) {
+  double executed = 0, written = 0;
+  for (const Region &region : kernel.regions) {
+    executed += region.executions * region.instructionCount();
+    written += region.instructionCount();
+  }
+  const Resources &resources = kernel.resources;
+  return (resources.spillStoreBytes + resources.spillLoadBytes) /
+         double{BankBytes} * executed / std::max(written, 1.0);
+}
 
 Work workOf(const KernelProfile &kernel, const Remedies &remedies) {
   Work work;
   for (const Region &region : kernel.regions)
     addRegion(region, shareLeft(region, kernel, remedies), work);
-  for (auto [index, access] : llvm::enumerate(kernel.accesses))
-    addAccess(access, remedies.accesses.count(index), work);
+  for (unsigned index = 0; index < kernel.accesses.size(); ++index) {
+    const Access &access = kernel.accesses[index];
+    if (remedies.count({Remedy::Kind::Buffer, access.buffer}))
+      change(work, Pipe::Memory, -access.requests);
+    else
+      addAccess(access, remedies.count({Remedy::Kind::Access, index}), work);
+  }
+  for (const Remedy &remedy : remedies)
+    if (remedy.kind == Remedy::Kind::Promotion) {
+      change(work, Pipe::Fp64, -kernel.promotions[remedy.index].instructions);
+      change(work, Pipe::Fp32, kernel.promotions[remedy.index].arithmetic);
+    }
+  if (!remedies.count({Remedy::Kind::Spills})) {
+    change(work, Pipe::Memory, spillRequests(kernel));
+    work.l1Cycles += spillRequests(kernel);
+  }
+  if (!needsBarriers(kernel, remedies))
+    work.barriers = 0;
   return work;
+}
+
+void Work::repack(double warpShare, double blockShare) {
+  for (unsigned pipe = 0; pipe < PipeCount; ++pipe) {
+    issued[pipe] *= warpShare;
+    executed[pipe] *= warpShare;
+  }
+  for (double *count :
+       {&barriers, &l1Cycles, &sharedCycles, &replays, &loadRounds})
+    *count *= warpShare;
+  busiestLoadRounds *= blockShare;
+  busiestChainCycles *= blockShare;
 }
 
 } // namespace warptidy

@@ -20,7 +20,15 @@ struct Work {
   /// Waits for global memory by all warps, and by each block's busiest.
   double loadRounds = 0, busiestLoadRounds = 0;
   double busiestChainCycles = 0;
+
+  /// Scales what warps do, and what blocks do, for the same threads' work in
+  /// blocks of another size.
+  void repack(double warpShare, double blockShare);
 };
+
+/// ptxas does not say where it spills, so each spilt word is taken to be stored
+/// or loaded as often as the kernel's mean instruction runs.
+double spillRequests(const KernelProfile &kernel);
 
 Work workOf(const KernelProfile &kernel, const Remedies &remedies);
 

@@ -51,11 +51,11 @@ std::vector<LaunchFacts> launchesOf(const KernelFact &kernel,
     if (!given.arguments.empty() || given.block[0])
       site.likely.grid = {};
     LaunchFacts launch = {given, given,
-                          given.block[0] ? LaunchOrigin::Option : site.origin};
+                          given.block[0] ? LaunchOrigin::Option : site.origin,
+                          site.sites};
     launch.known.fillFrom(site.known);
     launch.likely.fillFrom(site.likely);
-    if (!is_contained(launches, launch))
-      launches.push_back(launch);
+    addDistinct(launches, launch);
   }
   return launches;
 }
@@ -213,6 +213,9 @@ Result analyseFile(const Input &input, const Options &options) {
   }
   for (const KernelProfile &profile : profiles)
     addFindings(profile, options, result);
+  for (Finding &finding : runHostChecks(compiled.facts.host))
+    if (isWanted(finding.kernel, options))
+      result.findings.push_back(std::move(finding));
   if (!input.headers.empty())
     keepOnlyHeaders(input.headers, result);
   addExcerpts(result);

@@ -92,6 +92,7 @@ void rejectUnusedAssumptions(const Options &options, Result &result) {
 
 void rejectUnknownTemplates(const Options &options, Result &result) {
   std::vector<std::string> names;
+  names.reserve(result.kernels.size() + result.skipped.size());
   for (const KernelRow &kernel : result.kernels)
     names.emplace_back(templateName(kernel.name));
   for (const Skipped &skipped : result.skipped)
@@ -140,7 +141,9 @@ int runCommand(ArrayRef<const char *> arguments) {
   if (options->listChecks)
     for (const Check &check : allChecks())
       outs() << check.name << '\n';
-  if (options->listGpus || options->listChecks)
+  if (options->rule)
+    outs() << options->rule->page();
+  if (options->listGpus || options->listChecks || options->rule)
     return Succeeded;
 
   Expected<std::vector<Input>> inputs = findInputs(*options);

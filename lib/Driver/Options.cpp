@@ -4,8 +4,6 @@
 
 #include "GpuFile.h"
 
-#include "warp-tidy/Checks/Checks.h"
-
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
@@ -20,7 +18,8 @@ namespace {
 constexpr const char *Overview =
     "finds warp divergence, uncoalesced access, bank conflicts and low "
     "occupancy in CUDA kernels.\n\n"
-    "  Flags for the compiler, as nvcc or clang takes them, go after '--'.\n";
+    "  Flags for the compiler, as nvcc or clang takes them, go after '--'.\n"
+    "  'warp-tidy rule CHECK' prints a check's page of the manual.\n";
 
 /// The options as they were typed.
 struct Typed {
@@ -184,7 +183,8 @@ Error chooseGpu(const Typed &typed, Options &options) {
     options.megahertz = typed.clock;
   }
   StringRef name = typed.gpu;
-  if (!typed.gpu.getNumOccurrences() || (options.gpu = findGpu(name)))
+  options.gpu = findGpu(name);
+  if (!typed.gpu.getNumOccurrences() || options.gpu)
     return Error::success();
   if (name.ends_with(".yaml") || name.ends_with(".yml") || name.contains('/'))
     return readGpuFile(name).moveInto(options.gpu);
@@ -192,8 +192,26 @@ Error chooseGpu(const Typed &typed, Options &options) {
                            suggestion(name, gpuNames()) + " (see --list-gpus)");
 }
 
+Error chooseRule(ArrayRef<std::string> words, Options &options) {
+  if (words.size() != 1)
+    return createStringError(
+        "'rule' needs the name of one check (see --list-checks)");
+  std::vector<std::string> names;
+  for (const Check &check : allChecks()) {
+    names.emplace_back(check.name);
+    if (check.name == words[0])
+      options.rule = &check;
+  }
+  return options.rule ? Error::success()
+                      : createStringError("unknown check '" + words[0] + "'" +
+                                          suggestion(words[0], names) +
+                                          " (see --list-checks)");
+}
+
 Error interpret(const Typed &typed, Options &options) {
   append_range(options.inputs, typed.inputs);
+  if (!options.inputs.empty() && options.inputs[0] == "rule")
+    return chooseRule(ArrayRef(options.inputs).drop_front(), options);
   options.database = typed.database;
   append_range(options.instances, typed.instances);
   for (StringRef instance : options.instances)

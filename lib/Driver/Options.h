@@ -3,6 +3,7 @@
 #ifndef WARP_TIDY_DRIVER_OPTIONS_H
 #define WARP_TIDY_DRIVER_OPTIONS_H
 
+#include "warp-tidy/Checks/Checks.h"
 #include "warp-tidy/Frontend/Toolkit.h"
 #include "warp-tidy/Hardware/Gpu.h"
 #include "warp-tidy/Profile/Launch.h"
@@ -52,6 +53,8 @@ struct Options {
   bool quiet = false;
   bool listGpus = false;
   bool listChecks = false;
+  /// The check whose page `rule` asks for.
+  const Check *rule = nullptr;
 };
 
 /// Prints the help or the version and exits, if asked to.

@@ -22,6 +22,20 @@ unsigned registerLimit(const KernelFact &kernel, const CompileFlags &flags) {
   return std::clamp(limit, FewestPossible, MaxThreadRegisters);
 }
 
+void adopt(const MachineResources &machine, KernelProfile &profile) {
+  Resources &resources = profile.resources;
+  resources.registers = machine.registers;
+  resources.registersFrom = RegisterSource::Nvcc;
+  resources.localBytes = machine.stackBytes;
+  resources.spillStoreBytes = machine.spillStoreBytes;
+  resources.spillLoadBytes = machine.spillLoadBytes;
+  // What does not fit the stack frame, ptxas has kept in registers.
+  erase_if(profile.accesses, [&](const Access &access) {
+    return access.space == Space::Local &&
+           profile.buffers[access.buffer].bytes > machine.stackBytes;
+  });
+}
+
 } // namespace
 
 Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
@@ -29,15 +43,16 @@ Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
   bool ask = false;
   for (KernelProfile &profile : profiles) {
     Resources &resources = profile.resources;
-    unsigned limit = registerLimit(profile.kernel, job.flags);
-    resources.registers = std::min(resources.registers, limit);
+    resources.registerLimit = registerLimit(profile.kernel, job.flags);
+    resources.registers =
+        std::min(resources.registers, resources.registerLimit);
     if (options.registerMode == RegisterMode::Given) {
       resources.registers = options.registers;
       resources.registersFrom = RegisterSource::Option;
     }
     ask = ask || options.registerMode == RegisterMode::Nvcc ||
           (options.registerMode == RegisterMode::Auto && options.compiler &&
-           hingesOnRegisters(profile, limit, options.minSpeedup));
+           hingesOnNvcc(profile, options.minSpeedup));
   }
   if (!ask)
     return Error::success();
@@ -47,11 +62,8 @@ Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
     return report.takeError();
   for (KernelProfile &profile : profiles)
     if (auto found = report->find(comparableName(profile.kernel.symbol));
-        found != report->end()) {
-      profile.resources.registers = found->second.registers;
-      profile.resources.registersFrom = RegisterSource::Nvcc;
-      profile.resources.localBytes = found->second.stackBytes;
-    }
+        found != report->end())
+      adopt(found->second, profile);
   return Error::success();
 }
 

@@ -69,7 +69,8 @@ public:
                      ? Clock::now() + std::chrono::seconds(limits.seconds)
                      : Clock::time_point::max()) {
     int ends[2];
-    if (pipe2(ends, O_CLOEXEC) != 0 || (process = fork()) < 0) {
+    process = pipe2(ends, O_CLOEXEC) == 0 ? fork() : -1;
+    if (process < 0) {
       problem = "cannot start a worker: " + sys::StrError();
       return;
     }

@@ -134,10 +134,29 @@ private:
 void recordAccesses(const ASTContext &context, const UserCode &code,
                     SourceFacts &facts) {
   Recorder recorder(context, facts);
-  for (FunctionDecl *function : code.functions)
-    if (isDeviceCode(*function))
-      forEachStatement(function->getBody(),
-                       [&](Stmt &statement) { recorder.visit(statement); });
+  for (FunctionDecl *function : code.functions) {
+    if (!isDeviceCode(*function))
+      continue;
+    auto addLocal = [&](const Decl *declaration) {
+      const auto *variable = dyn_cast<VarDecl>(declaration);
+      if (!variable || !variable->hasLocalStorage() ||
+          !variable->getIdentifier() || variable->isInvalidDecl() ||
+          !(variable->getType()->isArrayType() ||
+            variable->getType()->isRecordType()))
+        return;
+      facts.locals.push_back({describeVariable(*variable),
+                              locateSpan(context.getSourceManager(),
+                                         {variable->getLocation(),
+                                          function->getBody()->getEndLoc()}),
+                              isa<ParmVarDecl>(variable)});
+    };
+    llvm::for_each(function->parameters(), addLocal);
+    forEachStatement(function->getBody(), [&](Stmt &statement) {
+      recorder.visit(statement);
+      if (const auto *declarations = dyn_cast<DeclStmt>(&statement))
+        llvm::for_each(declarations->decls(), addLocal);
+    });
+  }
 }
 
 VariableFact describeVariable(const VarDecl &variable) {

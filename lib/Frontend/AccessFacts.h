@@ -13,7 +13,7 @@ class VarDecl;
 
 namespace warptidy {
 
-/// Fills `facts.accesses` from the user's device code.
+/// Fills `facts.accesses` and `facts.locals` from the user's device code.
 void recordAccesses(const clang::ASTContext &context, const UserCode &code,
                     SourceFacts &facts);
 

@@ -1,16 +1,13 @@
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS Headers/*)
-set(embedded ${PROJECT_BINARY_DIR}/generated/EmbeddedHeaders.inc)
-add_custom_command(OUTPUT ${embedded} DEPENDS ${headers} EmbedHeaders.cmake
-  COMMAND ${CMAKE_COMMAND} -DFOLDER=${CMAKE_CURRENT_SOURCE_DIR}/Headers
-    -DOUTPUT=${embedded} -P ${CMAKE_CURRENT_SOURCE_DIR}/EmbedHeaders.cmake)
+warp_embed(EmbeddedHeaders.inc ${CMAKE_CURRENT_SOURCE_DIR}/Headers)
 
 warp_library(Frontend
   SOURCES
     AccessFacts.cpp BranchMarks.cpp ClangArguments.cpp Compile.cpp
-    CompileDatabase.cpp Errors.cpp Includes.cpp Repairs.cpp
-    Flags.cpp Generate.cpp HostExpressions.cpp HostStatements.cpp HostValue.cpp
-    KernelFacts.cpp LaunchSites.cpp Nvcc.cpp SharedAttribute.cpp
-    SourceFiles.cpp SourceText.cpp Spellings.cpp Toolkit.cpp UserCode.cpp
+    CompileDatabase.cpp Errors.cpp FaultingLaunches.cpp Flags.cpp Generate.cpp
+    HostExpressions.cpp HostStatements.cpp HostSyntax.cpp HostValue.cpp
+    Includes.cpp KernelFacts.cpp LaunchSites.cpp Nvcc.cpp Promotions.cpp
+    Repairs.cpp RepeatedAllocations.cpp SharedAttribute.cpp SourceFiles.cpp
+    SourceText.cpp Spellings.cpp Toolkit.cpp UserCode.cpp
     ${embedded}
   USES WarpProfile ${CLANG_LIBRARY})
 

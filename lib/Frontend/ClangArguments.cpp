@@ -113,6 +113,7 @@ std::vector<std::string> clangArguments(const CompileJob &job) {
                                         "-w",
                                         "-ferror-limit=0",
                                         "-fno-spell-checking",
+                                        "-fno-discard-value-names",
                                         "-fno-caret-diagnostics",
                                         "-fbracket-depth=2048",
                                         "-Xclang",

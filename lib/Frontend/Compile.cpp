@@ -101,7 +101,9 @@ Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
     log.watch(compiler);
     auto finish = [&](ArrayRef<Decl *> declarations) {
       std::vector<CompileError> errors = log.errors;
-      if (repairs && !(*repairs = log.repairs).empty())
+      if (repairs)
+        *repairs = log.repairs;
+      if (repairs && !repairs->empty())
         return;
       settleSharedVariables(declarations);
       if (llvm::none_of(

@@ -27,8 +27,8 @@ std::string absolute(StringRef path, StringRef directory = "") {
   SmallString<128> whole(path);
   if (!directory.empty())
     sys::path::make_absolute(directory, whole);
-  sys::fs::make_absolute(whole);
-  return normalisedPath(whole.str());
+  return normalisedPath(sys::fs::make_absolute(whole) ? StringRef(path)
+                                                      : whole.str());
 }
 
 Expected<std::vector<std::string>> wordsOf(const json::Object &entry) {
@@ -85,7 +85,9 @@ private:
           !word.consume_front("--cuda-path="))
         continue;
       auto [known, isNew] = toolkits.try_emplace(word.str());
-      if (isNew && (known->second = expectedToOptional(openToolkit(word))))
+      if (isNew)
+        known->second = expectedToOptional(openToolkit(word));
+      if (known->second)
         known->second->nvcc.clear();
       return known->second;
     }

@@ -4,8 +4,10 @@
 
 #include "AccessFacts.h"
 #include "BranchMarks.h"
+#include "HostMemory.h"
 #include "KernelFacts.h"
 #include "LaunchSites.h"
+#include "Promotions.h"
 #include "SourceFiles.h"
 #include "Spellings.h"
 
@@ -32,10 +34,14 @@ public:
     chooseKernels();
     accountForErrors();
     listUninstantiatedKernels();
+    result.facts.host = {findRepeatedAllocations(ast, code),
+                         findFaultingLaunches(ast, code)};
     if (kernels.empty())
       return std::move(result);
     LaunchSites launches = findLaunchSites(ast, code);
+    auto optIns = findSharedOptIns(ast, code);
     recordAccesses(ast, code, result.facts);
+    recordPromotions(ast, code, result.facts);
     tagConditions(compiler.getSema(), code, result.facts);
     listSystemFiles();
 
@@ -59,6 +65,8 @@ public:
       codeGen->GetAddrOfGlobal(global, /*isForDefinition=*/false);
       fact.symbol = codeGen->GetMangledName(global);
       fact.launches = std::move(launches[kernel]);
+      if (auto optIn = optIns.find(kernel); optIn != optIns.end())
+        fact.sharedOptIn = optIn->second;
     }
     codeGen->HandleTranslationUnit(ast);
     for (const CompileError &error : log.errors)

@@ -25,8 +25,8 @@ IncludeScanner::namesIn(const std::string &file) {
   std::string text = expectedToOptional(readSource(file)).value_or("");
   for (StringRef line : split(text, '\n')) {
     line = line.ltrim();
-    if (!line.consume_front("#") ||
-        !(line = line.ltrim()).consume_front("include"))
+    line = line.consume_front("#") ? line.ltrim() : "";
+    if (!line.consume_front("include"))
       continue;
     line = line.ltrim();
     if (line.consume_front("\"") || line.consume_front("<"))

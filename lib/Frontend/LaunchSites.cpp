@@ -3,6 +3,7 @@
 #include "LaunchSites.h"
 
 #include "HostInterpreter.h"
+#include "HostSyntax.h"
 #include "KernelFacts.h"
 #include "Spellings.h"
 
@@ -144,10 +145,42 @@ LaunchSites findLaunchSites(const ASTContext &context, const UserCode &code) {
 
   LaunchSites sites;
   for (const auto &[key, launches] : found)
-    for (const LaunchFacts &launch : launches)
-      if (!llvm::is_contained(sites[key.second], launch))
-        sites[key.second].push_back(launch);
+    for (LaunchFacts launch : launches) {
+      launch.sites = {locateLaunch(context, *key.first)};
+      addDistinct(sites[key.second], launch);
+    }
   return sites;
+}
+
+Location locateLaunch(const ASTContext &context, const Expr &site) {
+  return spell(context, *cast<CallExpr>(site).getCallee()).where;
+}
+
+std::map<const FunctionDecl *, uint64_t>
+findSharedOptIns(const ASTContext &context, const UserCode &code) {
+  constexpr uint64_t MaxDynamicSharedMemorySize = 8;
+  std::map<const FunctionDecl *, uint64_t> optIns;
+  for (FunctionDecl *function : code.functions)
+    forEachStatement(function->getBody(), [&](Stmt &statement) {
+      const auto *call = dyn_cast<CallExpr>(&statement);
+      if (!call || call->getNumArgs() != 3 ||
+          !calleeName(*call).ends_with("FuncSetAttribute"))
+        return;
+      Variables changed = changedIn(function->getBody());
+      if (fixedValue(context, *call->getArg(1), changed)
+              .value_or(MaxDynamicSharedMemorySize) !=
+          MaxDynamicSharedMemorySize)
+        return;
+      const auto *named =
+          dyn_cast_or_null<FunctionDecl>(baseOf(*call->getArg(0)));
+      uint64_t bytes = named ? fixedValue(context, *call->getArg(2), changed)
+                                   .value_or(UINT64_MAX)
+                             : UINT64_MAX;
+      for (const FunctionDecl *kernel : code.functions)
+        if (isKernel(*kernel) && (!named || named->getDefinition() == kernel))
+          optIns[kernel] = std::max(optIns[kernel], bytes);
+    });
+  return optIns;
 }
 
 } // namespace warptidy

@@ -7,6 +7,10 @@
 
 #include "warp-tidy/Profile/Launch.h"
 
+namespace clang {
+class Expr;
+} // namespace clang
+
 namespace warptidy {
 
 /// The distinct launches of each kernel, by its definition.
@@ -15,6 +19,15 @@ using LaunchSites =
 
 LaunchSites findLaunchSites(const clang::ASTContext &context,
                             const UserCode &code);
+
+/// The kernel's name in `<<<...>>>`, or the runtime function's.
+Location locateLaunch(const clang::ASTContext &context,
+                      const clang::Expr &site);
+
+/// The most dynamic shared memory that some `cudaFuncSetAttribute` allows, for
+/// each kernel that one may be about.
+std::map<const clang::FunctionDecl *, uint64_t>
+findSharedOptIns(const clang::ASTContext &context, const UserCode &code);
 
 } // namespace warptidy
 

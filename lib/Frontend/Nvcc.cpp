@@ -42,7 +42,7 @@ public:
 
   std::string link(StringRef target) {
     SmallString<128> absolute(target);
-    sys::fs::make_absolute(absolute);
+    note(sys::fs::make_absolute(absolute));
     std::string name = path("link" + Twine(links++));
     note(sys::fs::create_link(absolute, name));
     return name;
@@ -150,6 +150,10 @@ MachineReport readPtxasOutput(StringRef text) {
     } else if (auto stack = numberBefore(line, " bytes stack frame");
                stack && inOwnProperties) {
       kernel->stackBytes = *stack;
+      kernel->spillStoreBytes =
+          numberBefore(line, " bytes spill stores").value_or(0);
+      kernel->spillLoadBytes =
+          numberBefore(line, " bytes spill loads").value_or(0);
     }
   }
   return report;

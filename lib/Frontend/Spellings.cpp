@@ -45,6 +45,13 @@ Location locate(const SourceManager &sources, SourceLocation location) {
           presumed.getColumn()};
 }
 
+Span locateSpan(const SourceManager &sources, SourceRange range) {
+  Location first = locate(sources, range.getBegin()),
+           last = locate(sources, range.getEnd());
+  // A macro's body is placed at its name, which comes before its arguments.
+  return {std::min(first, last), std::max(first, last)};
+}
+
 Location locateName(const NamedDecl &declaration) {
   const ASTContext &context = declaration.getASTContext();
   const SourceManager &sources = context.getSourceManager();

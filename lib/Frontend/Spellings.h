@@ -23,6 +23,9 @@ namespace warptidy {
 Location locate(const clang::SourceManager &sources,
                 clang::SourceLocation location);
 
+/// All that `locate` gives for the tokens of `range`.
+Span locateSpan(const clang::SourceManager &sources, clang::SourceRange range);
+
 /// The range of a declaration's name.
 Location locateName(const clang::NamedDecl &declaration);
 

@@ -1,8 +1,8 @@
 warp_library(Import
   SOURCES
-    HoistAccesses.cpp InlineCalls.cpp InlinePtx.cpp Libdevice.cpp
-    LowerLibrary.cpp MarkBranches.cpp Nvvm.cpp Placeholders.cpp Prepare.cpp
-    PromoteVariables.cpp PtxParser.cpp SharedLayout.cpp Structure.cpp
+    FoldArithmetic.cpp HoistAccesses.cpp InlineCalls.cpp InlinePtx.cpp
+    Libdevice.cpp LowerLibrary.cpp MarkBranches.cpp Nvvm.cpp Placeholders.cpp
+    Prepare.cpp PromoteVariables.cpp PtxParser.cpp SharedLayout.cpp Structure.cpp
     Translate.cpp TranslateArithmetic.cpp TranslateCalls.cpp
     TranslateMemory.cpp UnrollLoops.cpp WidenAccesses.cpp
   USES WarpDialect WarpProfile)

@@ -247,7 +247,7 @@ private:
                        : now->has("down") ? Intrinsic::nvvm_shfl_sync_down_i32p
                        : now->has("bfly") ? Intrinsic::nvvm_shfl_sync_bfly_i32p
                                           : Intrinsic::nvvm_shfl_sync_idx_i32p;
-    Value *mask = now->has("sync") ? source(4, 32) : builder.getInt32(-1);
+    Value *mask = now->has("sync") ? source(4, 32) : builder.getInt32(0);
     Value *both = builder.CreateIntrinsic(
         id, {mask, source(1, 32), source(2, 32), source(3, 32)});
     for (auto [index, target] :
@@ -265,7 +265,7 @@ private:
     if (mnemonic == "activemask" || (mnemonic == "vote" && now->has("ballot")))
       return result(builder.CreateIntrinsic(
           Intrinsic::nvvm_vote_ballot_sync,
-          {now->has("sync") ? source(2, 32) : builder.getInt32(-1),
+          {now->has("sync") ? source(2, 32) : builder.getInt32(0),
            mnemonic == "vote" ? source(1, 1) : builder.getTrue()}));
     if ((mnemonic != "bar" && mnemonic != "barrier") || !now->has("sync") ||
         guard)

@@ -25,7 +25,7 @@ unsigned bytesOf(const CallInst &call, Type *type) {
 
 /// `vote.all`, `vote.any` and `vote.uni`, as ballots.
 Value *lowerVote(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> x) {
-  Value *mask = x.size() == 2 ? x[0] : builder.getInt32(-1);
+  Value *mask = x.size() == 2 ? x[0] : builder.getInt32(0);
   auto ballot = [&](Value *predicate) {
     return builder.CreateIntrinsic(Intrinsic::nvvm_vote_ballot_sync,
                                    {mask, predicate});
@@ -151,11 +151,13 @@ Opaque describe(const CallInst &call, StringRef name) {
     opaque.pipe = Pipe::Tensor;
     opaque.instructions = tensorUnits(name);
     opaque.variation = Variation::ByLane;
-  } else if (name.starts_with("read.ptx.sreg.") || name.starts_with("redux.") ||
-             name.starts_with("match.all") || name.starts_with("isspacep.") ||
+  } else if (name.starts_with("read.ptx.sreg.")) {
+    bool isOwn = name.ends_with(".warpid") || name.contains("clock") ||
+                 name.contains("timer");
+    opaque.variation = isOwn ? Variation::ByWarp : Variation::ByBlock;
+  } else if (name.starts_with("redux.") || name.starts_with("match.all") ||
              name.starts_with("mbarrier.t")) {
-    opaque.variation = name.starts_with("isspacep.") ? Variation::WithOperands
-                                                     : Variation::ByWarp;
+    opaque.variation = Variation::ByWarp;
   } else if (name.contains(".approx")) {
     opaque.pipe = Pipe::Special;
   } else if (!call.doesNotAccessMemory()) {
@@ -245,8 +247,12 @@ Value *lowerNvvm(IRBuilder<> &builder, CallInst &call, StringRef name) {
     return lowerVote(builder, name.split('.').second, x);
   if (name.starts_with("shfl.") || name.starts_with("barrier.cta.") ||
       name == "bar.warp.sync" || name.starts_with("match.any.") ||
-      name == "redux.sync.add")
+      name == "redux.sync.add" || name.starts_with("isspacep."))
     return nullptr;
+  // Their results stay unknown, but their lanes must still meet.
+  if (name.starts_with("redux.sync.") || name.starts_with("match.all."))
+    builder.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync,
+                            {name[0] == 'r' ? x[1] : x[0]});
   if (Value *result = lowerAccess(builder, call, name))
     return result;
   return emitOpaque(builder, describe(call, name), call.getType(), x);

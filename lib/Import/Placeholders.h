@@ -39,7 +39,7 @@ llvm::Value *emitAccess(llvm::IRBuilder<> &builder, const AccessCall &access,
 std::optional<AccessCall> asAccess(const llvm::CallBase &call);
 
 /// In the order of simt::Varies.
-enum class Variation { WithOperands, ByWarp, ByLane };
+enum class Variation { WithOperands, ByWarp, ByLane, ByBlock };
 
 struct Opaque {
   std::string name;

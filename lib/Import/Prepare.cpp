@@ -88,6 +88,9 @@ ArrayRef<PrepareStep> prepareSteps() {
       {"inline-calls", "Inline every call that is not recursive", inlineCalls},
       {"promote-variables", "Split copies, and put variables in registers",
        promoteVariables},
+      {"fold-arithmetic",
+       "Narrow doubles that hold floats, and settle tests of a pointer's space",
+       foldArithmetic},
       {"unroll-loops", "Unroll small loops whole", unrollLoops},
       {"hoist-accesses", "Move invariant accesses out of loops", hoistAccesses},
       {"widen-accesses", "Fuse adjacent aligned accesses", widenAccesses}};

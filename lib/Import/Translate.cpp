@@ -30,6 +30,12 @@ Value *markedValue(const CallInst &marker) {
   return isa<ZExtInst>(value) ? cast<ZExtInst>(value)->getOperand(0) : value;
 }
 
+bool involvesDouble(const Instruction &instruction) {
+  return instruction.getType()->isDoubleTy() ||
+         (instruction.getNumOperands() &&
+          instruction.getOperand(0)->getType()->isDoubleTy());
+}
+
 /// The marker of the source branch that ends `block`, if one does.
 const CallInst *markerOfTerminator(const BasicBlock &block) {
   const Instruction *terminator = block.getTerminator();
@@ -195,8 +201,8 @@ void Translator::translateBlock(BasicBlock &block, const Loop *loop) {
   builder.setInsertionPointToEnd(blocks[&block]);
   const CallInst *lastMarker = markerOfTerminator(block);
   for (Instruction &instruction : block) {
-    bool isSite =
-        instruction.mayReadOrWriteMemory() || isa<CallBase>(instruction);
+    bool isSite = instruction.mayReadOrWriteMemory() ||
+                  isa<CallBase>(instruction) || involvesDouble(instruction);
     location = isSite ? locate(instruction) : builder.getUnknownLoc();
     if (const CallInst *marker = asMarker(instruction)) {
       make<simt::BranchOp>(

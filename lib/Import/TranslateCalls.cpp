@@ -39,7 +39,7 @@ Translator::Scalars Translator::translateShuffle(CallBase &call,
   for (Value *argument : call.args())
     x.push_back(scalarOf(argument));
   if (x.size() == 3)
-    x.insert(x.begin(), integer(UINT32_MAX, 32));
+    x.insert(x.begin(), integer(0, 32));
   Scalars results = {make<simt::CollectiveOp>(x[1].getType(), kind, x[0],
                                               ArrayRef(x).drop_front())
                          .getResult()};
@@ -79,10 +79,13 @@ std::optional<Translator::Scalars> Translator::translateNvvm(CallBase &call,
           *kind, simt::symbolizeAxis(axis).value_or(simt::Axis::X))};
   } else if (name.starts_with("barrier.cta.")) {
     if (!name.contains(".arrive"))
-      make<simt::BarrierOp>();
+      make<simt::BarrierOp>(name.contains(".count") ? simt::BarrierKind::Counted
+                            : name.contains(".aligned")
+                                ? simt::BarrierKind::Aligned
+                                : simt::BarrierKind::Unaligned);
     return call.getType()->isVoidTy()
                ? Scalars()
-               : opaque({name.str(), Variation::ByWarp, Pipe::Control, 0},
+               : opaque({name.str(), Variation::ByBlock, Pipe::Control, 0},
                         call);
   } else if (name == "bar.warp.sync") {
     make<simt::CollectiveOp>(mlir::Type(), CollectiveKind::Sync,

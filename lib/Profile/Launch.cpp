@@ -46,4 +46,12 @@ void PartialLaunch::fillFrom(const PartialLaunch &other) {
                         other.pointerOffsets.end());
 }
 
+void addDistinct(std::vector<LaunchFacts> &launches,
+                 const LaunchFacts &launch) {
+  for (LaunchFacts &other : launches)
+    if (other == launch)
+      return other.sites.insert(launch.sites.begin(), launch.sites.end());
+  launches.push_back(launch);
+}
+
 } // namespace warptidy

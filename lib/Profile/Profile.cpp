@@ -40,10 +40,42 @@ bool KernelProfile::sizeIsKnown() const {
                       });
 }
 
+std::optional<Obstacle> KernelProfile::obstacle() const {
+  BlockDemand block = demand();
+  if (block.threads > MaxBlockThreads)
+    return Obstacle::Threads;
+  if (launch.block[2] > MaxBlockDepth)
+    return Obstacle::BlockDepth;
+  if (kernel.maxThreads && block.threads > kernel.maxThreads)
+    return Obstacle::LaunchBounds;
+  if (!launch.gridAssumed &&
+      std::max(launch.grid[1], launch.grid[2]) > MaxGridHeight)
+    return Obstacle::Grid;
+  if (!warptidy::occupancy(gpu.architecture,
+                           {block.threads, 0, block.sharedBytes})
+           .blocks)
+    return Obstacle::Shared;
+  // A file that does not launch the kernel would not opt it in either.
+  if (!launch.sites.empty() && !launch.dynamicSharedAssumed &&
+      launch.dynamicShared &&
+      (kernel.sharedOptIn ? launch.dynamicShared > *kernel.sharedOptIn
+                          : block.sharedBytes > DefaultSharedBytes))
+    return Obstacle::OptIn;
+  if (!warptidy::occupancy(gpu.architecture, block).blocks)
+    return Obstacle::Registers;
+  return std::nullopt;
+}
+
 Occupancy KernelProfile::occupancy() const {
-  if (kernel.maxThreads && volume(launch.block) > kernel.maxThreads)
-    return {0, 0, 0, {Limiter::Warps}};
-  return warptidy::occupancy(gpu.architecture, demand());
+  std::optional<Obstacle> reason = obstacle();
+  if (!reason || reason == Obstacle::Registers)
+    return warptidy::occupancy(gpu.architecture, demand());
+  return {0,
+          0,
+          0,
+          {reason == Obstacle::Grid     ? Limiter::Blocks
+           : reason >= Obstacle::Shared ? Limiter::Shared
+                                        : Limiter::Warps}};
 }
 
 } // namespace warptidy

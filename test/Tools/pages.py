@@ -21,6 +21,7 @@ checks = tidy("--list-checks").split()
 assert sorted(page.stem for page in pages.iterdir()) == checks
 for check in checks:
     page = (pages / f"{check}.md").read_text(encoding="utf-8")
+    assert tidy("rule", check) == page
     examples = re.findall(r"```cuda\n(.*?)```", page, re.DOTALL)
     marks = [{(line, found[1]) for line, text in enumerate(example.split("\n"), 1)
               if (found := re.search(r"// (warning|remark)$", text))} for example in examples]

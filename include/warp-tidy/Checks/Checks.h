@@ -14,7 +14,12 @@ class Reporter;
 
 struct Check {
   llvm::StringLiteral name;
+  /// It has one of the two.
   void (*run)(const KernelProfile &, Reporter &);
+  std::vector<Finding> (*runOnHost)(const HostFacts &);
+
+  /// Its page of the manual, in Markdown.
+  llvm::StringRef page() const;
 };
 
 llvm::ArrayRef<Check> allChecks();
@@ -30,9 +35,11 @@ struct Assessment {
 /// A fault is a warning if its fix gains `minSpeedup`.
 Assessment runChecks(const KernelProfile &kernel, double minSpeedup);
 
-/// Whether the true register count could change a warning, given that it lies
-/// between half and twice the one in `kernel`, and is at most `limit`.
-bool hingesOnRegisters(KernelProfile kernel, unsigned limit, double minSpeedup);
+std::vector<Finding> runHostChecks(const HostFacts &host);
+
+/// Whether what only nvcc knows could change a warning: what lies in local
+/// memory, or the registers, between half and twice their estimate.
+bool hingesOnNvcc(KernelProfile kernel, double minSpeedup);
 
 } // namespace warptidy
 

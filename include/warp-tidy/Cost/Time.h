@@ -11,12 +11,28 @@
 
 namespace warptidy {
 
-/// The sites to treat as ideal, as indices into the profile's lists.
-struct Remedies {
-  std::set<unsigned> accesses, branches;
-  /// Neither registers nor shared memory limit the resident blocks.
-  bool occupancy = false;
+/// One fault, to be treated as gone.
+struct Remedy {
+  enum class Kind {
+    Access,    ///< It is ideal.
+    Branch,    ///< Its threads are packed into whole warps.
+    Buffer,    ///< A shared or local one lives in registers.
+    Promotion, ///< It is float.
+    Spills,    ///< There are none.
+    Occupancy, ///< Neither registers nor shared memory limit the blocks.
+    Shape ///< Full warps share the same work as `threads` and `blocks` say.
+  };
+  Kind kind;
+  /// Into the profile's list of that kind.
+  unsigned index = 0;
+  uint64_t threads = 0, blocks = 0;
+
+  bool operator<(const Remedy &other) const {
+    return std::pair(kind, index) < std::pair(other.kind, other.index);
+  }
 };
+
+using Remedies = std::set<Remedy>;
 
 /// The launch must be able to start. The result always has a time.
 Cost predict(const KernelProfile &kernel, const Remedies &remedies = {});

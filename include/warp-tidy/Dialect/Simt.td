@@ -75,7 +75,13 @@ def Simt_CollectiveKind : Simt_Enum<"CollectiveKind", "collective kind", [
 def Simt_Varies : Simt_Enum<"Varies", "what an unknown value varies with", [
   I32EnumAttrCase<"WithOperands", 0, "with_operands">,
   I32EnumAttrCase<"ByWarp", 1, "by_warp">,
-  I32EnumAttrCase<"ByLane", 2, "by_lane">]>;
+  I32EnumAttrCase<"ByLane", 2, "by_lane">,
+  I32EnumAttrCase<"ByBlock", 3, "by_block">]>;
+
+def Simt_BarrierKind : Simt_Enum<"BarrierKind", "barrier kind", [
+  I32EnumAttrCase<"Aligned", 0, "aligned">,
+  I32EnumAttrCase<"Unaligned", 1, "unaligned">,
+  I32EnumAttrCase<"Counted", 2, "counted">]>;
 
 class Simt_Op<string mnemonic, list<Trait> traits = []>
     : Op<Simt_Dialect, mnemonic, traits>;
@@ -139,8 +145,13 @@ def Simt_BranchOp : Simt_Op<"branch"> {
 }
 
 def Simt_BarrierOp : Simt_Op<"barrier"> {
-  let summary = "A barrier for the whole block";
-  let assemblyFormat = "attr-dict";
+  let summary = "A barrier for a block's threads";
+  let description = [{
+    All must reach an aligned barrier itself. An unaligned one also meets its
+    like on another path. A counted one waits for only some of the block.
+  }];
+  let arguments = (ins Simt_BarrierKind:$kind);
+  let assemblyFormat = "$kind attr-dict";
 }
 
 def Simt_CollectiveOp : Simt_Op<"collective"> {
@@ -148,7 +159,7 @@ def Simt_CollectiveOp : Simt_Op<"collective"> {
   let description = [{
     A shuffle takes the value, the lane or distance, and a word with the last
     lane in bits 0-4 and the segment's mask in bits 8-12. A sync takes nothing,
-    and the others take the value.
+    and the others take the value. A mask of 0 stands for the active lanes.
   }];
   let arguments = (ins Simt_CollectiveKind:$kind, I32:$mask,
                        Variadic<AnyType>:$values);

@@ -10,7 +10,7 @@ namespace warptidy {
 /// What ptxas says of one kernel.
 struct MachineResources {
   unsigned registers = 0;
-  uint64_t stackBytes = 0;
+  uint64_t stackBytes = 0, spillStoreBytes = 0, spillLoadBytes = 0;
 };
 
 /// By the kernel's name, as `comparableName` gives it.

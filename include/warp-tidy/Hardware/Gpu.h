@@ -15,6 +15,11 @@ namespace warptidy {
 // Limits that every architecture here shares.
 constexpr unsigned WarpSize = 32;
 constexpr unsigned MaxBlockThreads = 1024;
+constexpr unsigned MaxBlockDepth = 64;
+/// Along y and along z.
+constexpr unsigned MaxGridHeight = 65535;
+/// The most shared memory a block without opting in.
+constexpr unsigned DefaultSharedBytes = 48 * 1024;
 constexpr unsigned MaxThreadRegisters = 255;
 constexpr unsigned SmRegisters = 65536;
 /// An SM has this many sub-partitions, each with a scheduler and its own share

@@ -3,13 +3,17 @@
 #ifndef WARP_TIDY_PROFILE_LAUNCH_H
 #define WARP_TIDY_PROFILE_LAUNCH_H
 
+#include "warp-tidy/Profile/Location.h"
+
 #include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <tuple>
 #include <variant>
+#include <vector>
 
 namespace warptidy {
 
@@ -59,11 +63,16 @@ struct LaunchFacts {
   PartialLaunch likely;
   /// Where `known.block` came from, if it is whole.
   LaunchOrigin origin = LaunchOrigin::LaunchSite;
+  /// The places that launch so. They make no launch distinct.
+  std::set<Location> sites;
 
   bool operator==(const LaunchFacts &other) const {
     return known == other.known && likely == other.likely;
   }
 };
+
+/// Adds `launch`, or only its sites if `launches` has its like.
+void addDistinct(std::vector<LaunchFacts> &launches, const LaunchFacts &launch);
 
 /// A whole launch, with a record of which parts we chose.
 struct Launch {
@@ -73,6 +82,9 @@ struct Launch {
   LaunchOrigin from = LaunchOrigin::Assumed;
   Arguments arguments;
   std::map<std::string, int64_t> pointerOffsets;
+
+  /// Empty if the file has no launch of the kernel.
+  std::set<Location> sites;
 
   bool gridAssumed = false;
   bool dynamicSharedAssumed = false;

@@ -79,6 +79,11 @@ struct Buffer : VariableFact {
   /// Where a shared variable starts in its block's shared memory.
   uint64_t offset = 0;
   Stream read, written;
+  /// A thread's own copy of a parameter.
+  bool isParameter = false;
+  /// In shared memory, each thread uses only bytes that no other does, and does
+  /// so with plain loads and stores.
+  bool isNeverShared = false;
 };
 
 struct Access {
@@ -104,6 +109,8 @@ struct Access {
   /// An atomic on a real number, which nvcc does not fold within a warp.
   bool isReal = false;
 
+  /// The address is no constant distance from its variable's.
+  bool isIndexedAtRunTime = false;
   /// The address is computed from a loaded value.
   bool addressFromData = false;
   /// ...and that value differs between lanes.
@@ -182,6 +189,38 @@ struct Branch {
   }
 };
 
+enum class SyncKind { Barrier, WarpBarrier, Shuffle, Vote };
+
+/// A barrier or a collective that some of its threads do not reach.
+struct Absence {
+  Site site;
+  SyncKind kind = SyncKind::Barrier;
+  Basis basis;
+  /// On one occasion: the threads of a block, or the lanes that a mask names,
+  /// and those of them that arrive. For a loop, `arrived` is 0.
+  unsigned expected = 0, arrived = 0;
+  LaneMask named = 0, present = 0;
+  /// The fewest and the most trips of a loop that splits them.
+  uint64_t fewestTrips = 0, mostTrips = 0;
+  /// All that miss it end with no further access to memory.
+  bool onlyByExit = true;
+  /// What splits them, as an index into KernelProfile::branches.
+  std::optional<unsigned> branch;
+  /// Set if it takes these values of the assumed arguments, not the launch's.
+  Arguments onlyWith;
+};
+
+/// Float arithmetic that runs in double by accident.
+struct Promotion {
+  Site site;
+  Spelling cause;
+  std::string suffixed;
+  Basis basis;
+  /// Warp instructions on the FP64 pipe, and those that stay, on the FP32 pipe,
+  /// once it is float.
+  double instructions = 0, arithmetic = 0;
+};
+
 enum class Pipe { Integer, Fp32, Fp64, Special, Tensor, Memory, Control };
 constexpr unsigned PipeCount = 7;
 
@@ -219,6 +258,21 @@ struct Resources {
   RegisterSource registersFrom = RegisterSource::Estimate;
   uint64_t staticShared = 0;
   uint64_t localBytes = 0;
+  /// The most registers that ptxas may use.
+  unsigned registerLimit = MaxThreadRegisters;
+  /// Summed over the instructions that spill, and those that reload.
+  uint64_t spillStoreBytes = 0, spillLoadBytes = 0;
+};
+
+/// Why a launch cannot start.
+enum class Obstacle {
+  Threads,
+  BlockDepth,
+  LaunchBounds,
+  Grid,
+  Registers,
+  Shared,
+  OptIn
 };
 
 /// Code of an analysed kernel that the counts leave out.
@@ -239,9 +293,14 @@ struct KernelProfile {
   std::vector<Access> accesses;
   std::vector<Branch> branches;
   std::vector<Region> regions;
+  std::vector<Absence> absences;
+  std::vector<Promotion> promotions;
   std::vector<Gap> gaps;
+  /// Some address or path depends on the block's size, or on the grid's.
+  bool readsBlockSize = false, readsGridSize = false;
 
   BlockDemand demand() const;
+  std::optional<Obstacle> obstacle() const;
   Occupancy occupancy() const;
   /// Whether how much work is done rests on no guess and no unseen code.
   bool sizeIsKnown() const;

@@ -13,22 +13,6 @@
 
 namespace warptidy {
 
-/// Lines and columns count from 1, and columns count bytes, as Clang's do.
-struct Location {
-  std::string file;
-  unsigned line = 0;
-  unsigned column = 0;
-  /// The column after the range's end on this line, or 0 for a point.
-  unsigned endColumn = 0;
-
-  auto key() const { return std::tie(file, line, column); }
-  bool operator==(const Location &other) const { return key() == other.key(); }
-  bool operator<(const Location &other) const { return key() < other.key(); }
-};
-
-/// `path` without `./` and `x/../`, so that one file has one spelling.
-std::string normalisedPath(std::string_view path);
-
 enum class AccessKind { Load, Store, Atomic };
 enum class BranchKind { If, Switch, Loop };
 
@@ -54,6 +38,47 @@ struct VariableFact {
   bool isConstantMemory = false;
 };
 
+/// An array or a struct of a thread's own.
+struct LocalFact : VariableFact {
+  /// From its declaration to the end of its function.
+  Span scope;
+  bool isParameter = false;
+};
+
+/// Float arithmetic that only a literal or a constant makes double.
+struct PromotionFact : Spelling {
+  Span span;
+  /// What makes it so.
+  Spelling cause;
+  /// The literal with its `f`; empty if the cause is not a plain literal.
+  std::string suffixed;
+};
+
+/// An allocation that each trip of a host loop makes and frees.
+struct RepeatedAllocation {
+  /// The call. Its `variable` is the pointer.
+  Spelling call;
+  std::string function;
+  Location freed, loop;
+  /// The loop's call that leads to it; none if the loop holds it itself.
+  Location through;
+  std::optional<uint64_t> trips, bytes;
+  bool sizeVaries = false;
+};
+
+/// A launch on managed memory that the host wrote last.
+struct FaultingLaunch {
+  Location launch, allocation, write;
+  std::string kernel, variable;
+  std::optional<uint64_t> bytes;
+};
+
+/// What the host code does wrong, whatever the kernels do.
+struct HostFacts {
+  std::vector<RepeatedAllocation> allocations;
+  std::vector<FaultingLaunch> faultingLaunches;
+};
+
 struct ParameterFact {
   std::string name;
   /// For a struct passed by value, the path to the scalar at each byte offset:
@@ -74,6 +99,8 @@ struct KernelFact {
   unsigned maxThreads = 0;
   unsigned minBlocks = 0;
   unsigned maxRegisters = 0;
+  /// The most dynamic shared memory that the file opts it in to, if any.
+  std::optional<uint64_t> sharedOptIn;
   /// The distinct launches in the file.
   std::vector<LaunchFacts> launches;
 };
@@ -91,6 +118,9 @@ struct SourceFacts {
   std::multimap<std::pair<Location, AccessKind>, Spelling> accesses;
   /// By symbol.
   std::map<std::string, VariableFact> variables;
+  std::vector<LocalFact> locals;
+  std::vector<PromotionFact> promotions;
+  HostFacts host;
   /// System and toolkit headers, where nothing is reported.
   std::set<std::string> systemFiles;
 };

@@ -21,6 +21,20 @@ enum cudaFuncAttribute {
   cudaFuncAttributeMaxDynamicSharedMemorySize = 8,
   cudaFuncAttributePreferredSharedMemoryCarveout
 };
+enum cudaMemLocationType {
+  cudaMemLocationTypeDevice = 1,
+  cudaMemLocationTypeHost
+};
+struct cudaMemLocation {
+  cudaMemLocationType type;
+  int id;
+};
+enum cudaMemoryAdvise {
+  cudaMemAdviseSetReadMostly = 1,
+  cudaMemAdviseSetPreferredLocation = 3,
+  cudaMemAdviseSetAccessedBy = 5
+};
+#define cudaCpuDeviceId (-1)
 typedef cudaError cudaError_t;
 typedef struct CUstream_st *cudaStream_t;
 typedef struct CUevent_st *cudaEvent_t;
@@ -30,13 +44,17 @@ typedef struct CUevent_st *cudaEvent_t;
 
 struct cudaDeviceProp {
   char name[256];
-  size_t totalGlobalMem, totalConstMem, sharedMemPerBlock, sharedMemPerMultiprocessor;
-  int major, minor, multiProcessorCount, warpSize, regsPerBlock, l2CacheSize, memoryBusWidth;
-  int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3], maxGridSize[3];
+  size_t totalGlobalMem, totalConstMem, sharedMemPerBlock,
+      sharedMemPerMultiprocessor;
+  int major, minor, multiProcessorCount, warpSize, regsPerBlock, l2CacheSize,
+      memoryBusWidth;
+  int maxThreadsPerBlock, maxThreadsPerMultiProcessor, maxThreadsDim[3],
+      maxGridSize[3];
 };
 
 extern "C" {
-unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block, size_t sharedBytes = 0, void *stream = 0);
+unsigned __cudaPushCallConfiguration(dim3 grid, dim3 block,
+                                     size_t sharedBytes = 0, void *stream = 0);
 const char *cudaGetErrorName(cudaError_t);
 const char *cudaGetErrorString(cudaError_t);
 cudaError_t cudaGetLastError();
@@ -52,8 +70,10 @@ cudaError_t cudaFreeHost(void *);
 cudaError_t cudaFreeAsync(void *, cudaStream_t);
 cudaError_t cudaMemGetInfo(size_t *, size_t *);
 cudaError_t cudaMemcpy(void *, const void *, size_t, cudaMemcpyKind);
-cudaError_t cudaMemcpyAsync(void *, const void *, size_t, cudaMemcpyKind, cudaStream_t = 0);
-cudaError_t cudaMemcpy2D(void *, size_t, const void *, size_t, size_t, size_t, cudaMemcpyKind);
+cudaError_t cudaMemcpyAsync(void *, const void *, size_t, cudaMemcpyKind,
+                            cudaStream_t = 0);
+cudaError_t cudaMemcpy2D(void *, size_t, const void *, size_t, size_t, size_t,
+                         cudaMemcpyKind);
 cudaError_t cudaMemset(void *, int, size_t);
 cudaError_t cudaMemsetAsync(void *, int, size_t, cudaStream_t = 0);
 cudaError_t cudaStreamCreate(cudaStream_t *);
@@ -69,16 +89,34 @@ cudaError_t cudaEventSynchronize(cudaEvent_t);
 cudaError_t cudaEventElapsedTime(float *, cudaEvent_t, cudaEvent_t);
 }
 
-template <class T> cudaError_t cudaMalloc(T **, size_t);
-template <class T> cudaError_t cudaMallocAsync(T **, size_t, cudaStream_t);
-template <class T> cudaError_t cudaMallocHost(T **, size_t);
-template <class T> cudaError_t cudaHostAlloc(T **, size_t, unsigned);
-template <class T> cudaError_t cudaMallocManaged(T **, size_t, unsigned = 1);
-template <class T> cudaError_t cudaMallocPitch(T **, size_t *, size_t, size_t);
+// As release 13 has them, and as release 12 does.
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, cudaMemLocation,
+                                 unsigned, cudaStream_t = 0);
+cudaError_t cudaMemPrefetchAsync(const void *, size_t, int, cudaStream_t = 0);
+cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise,
+                          cudaMemLocation);
+cudaError_t cudaMemAdvise(const void *, size_t, cudaMemoryAdvise, int);
+
 template <class T>
-cudaError_t cudaMemcpyToSymbol(const T &, const void *, size_t, size_t = 0, cudaMemcpyKind = cudaMemcpyHostToDevice);
+cudaError_t cudaMalloc(T **, size_t);
 template <class T>
-cudaError_t cudaMemcpyFromSymbol(void *, const T &, size_t, size_t = 0, cudaMemcpyKind = cudaMemcpyDeviceToHost);
-template <class T> cudaError_t cudaFuncSetAttribute(T *, cudaFuncAttribute, int);
+cudaError_t cudaMallocAsync(T **, size_t, cudaStream_t);
 template <class T>
-cudaError_t cudaLaunchKernel(T *, dim3, dim3, void **, size_t = 0, cudaStream_t = 0);
+cudaError_t cudaMallocHost(T **, size_t);
+template <class T>
+cudaError_t cudaHostAlloc(T **, size_t, unsigned);
+template <class T>
+cudaError_t cudaMallocManaged(T **, size_t, unsigned = 1);
+template <class T>
+cudaError_t cudaMallocPitch(T **, size_t *, size_t, size_t);
+template <class T>
+cudaError_t cudaMemcpyToSymbol(const T &, const void *, size_t, size_t = 0,
+                               cudaMemcpyKind = cudaMemcpyHostToDevice);
+template <class T>
+cudaError_t cudaMemcpyFromSymbol(void *, const T &, size_t, size_t = 0,
+                                 cudaMemcpyKind = cudaMemcpyDeviceToHost);
+template <class T>
+cudaError_t cudaFuncSetAttribute(T *, cudaFuncAttribute, int);
+template <class T>
+cudaError_t cudaLaunchKernel(T *, dim3, dim3, void **, size_t = 0,
+                             cudaStream_t = 0);

@@ -1,0 +1,16 @@
+//===- OtherSizes.h - What changes with other assumed sizes ---------------===//
+
+#ifndef WARP_TIDY_ANALYSIS_OTHERSIZES_H
+#define WARP_TIDY_ANALYSIS_OTHERSIZES_H
+
+#include "warp-tidy/Profile/Profile.h"
+
+namespace warptidy {
+
+/// Records in `profile` how its figures differ in `other`, the same kernel with
+/// other assumed sizes.
+void compareSizes(KernelProfile &profile, const KernelProfile &other);
+
+} // namespace warptidy
+
+#endif

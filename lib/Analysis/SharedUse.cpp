@@ -1,0 +1,54 @@
+//===- SharedUse.cpp - Whether threads exchange data in a shared array ----===//
+
+#include "SharedUse.h"
+
+namespace warptidy {
+namespace {
+
+/// An asynchronous copy or a matrix load needs shared memory for its own sake.
+bool hasOnlyPlainAccesses(mlir::Value address) {
+  return llvm::all_of(address.getUses(), [](mlir::OpOperand &use) {
+    if (auto offset = llvm::dyn_cast<simt::OffsetOp>(use.getOwner()))
+      return hasOnlyPlainAccesses(offset);
+    auto access = llvm::dyn_cast<simt::AccessOp>(use.getOwner());
+    return access && &use == &access.getAddressMutable() &&
+           !access.getPredicate() &&
+           access.getKind() != simt::AccessKind::Atomic &&
+           !(access.getValues().empty() && access.getLoaded().empty());
+  });
+}
+
+} // namespace
+
+SharedUse::SharedUse(const Program &program)
+    : program(&program), isExchanged(program.buffers.size()) {}
+
+unsigned SharedUse::storageOf(unsigned buffer) const {
+  return program->buffers[buffer].bytes ? buffer : 0;
+}
+
+void SharedUse::add(unsigned buffer, const Request &request, unsigned warp) {
+  unsigned storage = storageOf(buffer);
+  for (LaneMask rest = request.mask; rest && !isExchanged[storage];
+       rest &= rest - 1) {
+    unsigned lane = llvm::countr_zero(rest), thread = warp * WarpSize + lane;
+    for (unsigned byte = 0; byte < request.bytes; ++byte)
+      if (owners.try_emplace(request.addresses[lane] + byte, thread)
+              .first->second != thread)
+        isExchanged[storage] = true;
+  }
+}
+
+bool SharedUse::isNeverShared(unsigned buffer) const {
+  if (program->buffers[buffer].space != Space::Shared ||
+      isExchanged[storageOf(buffer)])
+    return false;
+  return llvm::all_of(llvm::enumerate(program->buffers),
+                      [&](const auto &other) {
+                        return other.value().space != Space::Shared ||
+                               storageOf(other.index()) != storageOf(buffer) ||
+                               hasOnlyPlainAccesses(other.value().value);
+                      });
+}
+
+} // namespace warptidy

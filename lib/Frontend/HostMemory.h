@@ -1,0 +1,20 @@
+//===- HostMemory.h - How host code allocates and fills memory ------------===//
+
+#ifndef WARP_TIDY_FRONTEND_HOSTMEMORY_H
+#define WARP_TIDY_FRONTEND_HOSTMEMORY_H
+
+#include "UserCode.h"
+
+#include "warp-tidy/Profile/SourceFacts.h"
+
+namespace warptidy {
+
+std::vector<RepeatedAllocation>
+findRepeatedAllocations(const clang::ASTContext &context, const UserCode &code);
+
+std::vector<FaultingLaunch>
+findFaultingLaunches(const clang::ASTContext &context, const UserCode &code);
+
+} // namespace warptidy
+
+#endif
