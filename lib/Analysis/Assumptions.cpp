@@ -91,6 +91,7 @@ public:
           return buffer.space == Space::Shared && buffer.bytes == 0;
         });
     start.sites = facts.sites;
+    start.isOneCase = facts.isOneCase;
     start.arguments = facts.known.arguments;
     start.pointerOffsets = facts.known.pointerOffsets;
     chooseArguments(start);
@@ -276,7 +277,7 @@ std::vector<Launch> completeLaunch(const Program &program,
 }
 
 std::optional<Launch> withOtherSizes(const Program &program,
-                                     const Launch &launch) {
+                                     const Launch &launch, bool smaller) {
   Launch other = launch;
   int64_t increase = 1;
   for (const ArgumentSlot &argument : program.arguments) {
@@ -284,9 +285,11 @@ std::optional<Launch> withOtherSizes(const Program &program,
       continue;
     Role role = usageOf(argument.value).role;
     auto *size = std::get_if<int64_t>(&other.arguments[argument.name]);
-    if (size && (role == Role::Size || role == Role::Small))
-      other.assumed[argument.name] = *size +=
-          role == Role::Small ? 1 : increase += 6;
+    if (!size || (role != Role::Size && role != Role::Small))
+      continue;
+    int64_t change = role == Role::Small ? 1 : increase += 6;
+    other.assumed[argument.name] = *size +=
+        smaller && *size > change ? -change : change;
   }
   return other.arguments == launch.arguments ? std::nullopt
                                              : std::optional(other);

@@ -17,10 +17,10 @@ std::vector<Launch> completeLaunch(const Program &program,
                                    const KernelFact &fact,
                                    const Dim3 &guessedBlock, const Gpu &gpu);
 
-/// `launch` with each assumed size replaced by a slightly larger odd one, each
-/// by a different amount; none if no size was assumed.
+/// `launch` with each assumed size replaced by a slightly larger or smaller odd
+/// one, each by a different amount; none if no size was assumed.
 std::optional<Launch> withOtherSizes(const Program &program,
-                                     const Launch &launch);
+                                     const Launch &launch, bool smaller);
 
 } // namespace warptidy
 

@@ -79,14 +79,19 @@ KernelAnalysis::profile(const Launch &launch) const {
   auto isWasteful = [](const auto &site) {
     return site.ratio() > 1 && !site.basis.arguments.empty();
   };
-  if (!parts->program.mayMissSync &&
-      llvm::none_of(profile->accesses, isWasteful) &&
-      llvm::none_of(profile->branches, isWasteful))
-    return profile;
-  if (std::optional<Launch> other = withOtherSizes(parts->program, launch))
-    if (auto second =
-            llvm::expectedToOptional(parts->count(*other, Care::Rough)))
-      compareSizes(*profile, *second);
+  auto countOthers = [&](bool smaller) -> std::optional<KernelProfile> {
+    std::optional<Launch> other =
+        withOtherSizes(parts->program, launch, smaller);
+    return other ? llvm::expectedToOptional(parts->count(*other, Care::Rough))
+                 : std::nullopt;
+  };
+  if (llvm::any_of(profile->accesses, isWasteful) ||
+      llvm::any_of(profile->branches, isWasteful))
+    if (std::optional<KernelProfile> larger = countOthers(false))
+      compareSizes(*profile, *larger);
+  if (parts->program.mayMissSync)
+    if (std::optional<KernelProfile> smaller = countOthers(true))
+      addAbsences(*profile, *smaller);
   return profile;
 }
 

@@ -54,9 +54,7 @@ void Meetings::arrive(unsigned site, LaneMask mask, const Lanes &members,
     return;
   }
   LaneMask named = 0;
-  std::array<double, WarpSize> &counts = arrivals[kind];
   forEachLane(mask, [&](unsigned lane) {
-    counts[lane] += weight;
     // A mask that lacks its own lane is one that we made up.
     if (isActive(members.values[lane], lane))
       named |= members.values[lane];
@@ -64,6 +62,8 @@ void Meetings::arrive(unsigned site, LaneMask mask, const Lanes &members,
   LaneMask absent = named & existing & ~mask;
   if (!absent || (members.flags & Lanes::Loaded))
     return;
+  std::array<double, WarpSize> &counts = arrivals[{kind, named}];
+  forEachLane(mask, [&](unsigned lane) { counts[lane] += weight; });
   Miss &miss = misses[site];
   if (!miss.absent) {
     miss.absence.named = named;
@@ -83,6 +83,7 @@ Meetings::Party &Meetings::join(const Control &control, uint64_t key,
   Occasion &occasion = occasions[{&control - program->controls.data(), key}];
   if (occasion.cause == None)
     occasion.cause = control.branch == None ? lastSplit : control.branch;
+  occasion.splitsWarp |= mask != existing;
   Party &party = occasion.parties[way];
   party.threads += llvm::popcount(mask);
   for (unsigned site = control.firstSync; site < control.endSync; ++site)
@@ -122,7 +123,8 @@ void Meetings::finishWarp() {
 
   for (auto &entry : misses) {
     Miss &miss = entry.second;
-    const auto &counts = arrivals[program->syncs[entry.first].kind];
+    const auto &counts =
+        arrivals[{program->syncs[entry.first].kind, miss.absence.named}];
     double own = counts[llvm::countr_zero(miss.absence.present)];
     bool meetElsewhere = true;
     forEachLane(miss.absent, [&](unsigned lane) {
@@ -156,6 +158,7 @@ void Meetings::judge(const Control &control, const Occasion &occasion) {
     } else {
       absence.arrived = party.threads;
     }
+    absence.meetElsewhere = meetElsewhere && !occasion.splitsWarp;
     for (unsigned site : party.reached)
       if (isMissed && !(meetElsewhere && program->syncs[site].mayPairUp))
         record(site, absence);
@@ -171,7 +174,7 @@ void Meetings::finishBlock() {
 
 void Meetings::record(unsigned site, const Absence &absence) {
   auto [entry, isNew] = absences.try_emplace(site, absence);
-  if (entry->second.onlyByExit && !absence.onlyByExit)
+  if (absence.mayHang() && !entry->second.mayHang())
     entry->second = absence;
 }
 

@@ -56,6 +56,7 @@ private:
   struct Occasion {
     std::map<uint64_t, Party> parties;
     unsigned cause = None;
+    bool splitsWarp = false;
   };
   /// Lanes of this warp whose party goes on if they touch memory after `since`.
   struct Watch {
@@ -86,8 +87,10 @@ private:
   unsigned lastSplit = None;
   LaneValues lastAccess{}, parkedAt{};
   std::array<unsigned, WarpSize> parkedBy{};
-  /// How often each lane has run a collective of each kind.
-  std::map<SyncKind, std::array<double, WarpSize>> arrivals;
+  /// How often each lane has run a collective of each kind and mask without
+  /// all of its lanes.
+  std::map<std::pair<SyncKind, LaneMask>, std::array<double, WarpSize>>
+      arrivals;
   std::vector<Watch> watches;
   std::map<unsigned, Miss> misses;
 };

@@ -66,13 +66,14 @@ void compareSizes(KernelProfile &profile, const KernelProfile &other) {
   for (auto [branch, same] : llvm::zip(profile.branches, other.branches))
     if (same.executions > 0 && !branch.basis.arguments.empty())
       branch.ratioWithOtherSizes = same.ratio();
+}
 
-  // Our first sizes fill whole blocks, so no guard parts their threads.
+void addAbsences(KernelProfile &profile, const KernelProfile &other) {
   for (Absence absence : other.absences)
     if (!absence.basis.arguments.empty() &&
         llvm::none_of(profile.absences, [&](const Absence &known) {
           return known.site.where == absence.site.where &&
-                 known.onlyByExit <= absence.onlyByExit;
+                 known.mayHang() >= absence.mayHang();
         })) {
       absence.onlyWith = other.launch.assumed;
       profile.absences.push_back(absence);

@@ -11,6 +11,10 @@ namespace warptidy {
 /// other assumed sizes.
 void compareSizes(KernelProfile &profile, const KernelProfile &other);
 
+/// Adds those that only `other` has: our first sizes fill whole blocks, so no
+/// guard parts their threads.
+void addAbsences(KernelProfile &profile, const KernelProfile &other);
+
 } // namespace warptidy
 
 #endif

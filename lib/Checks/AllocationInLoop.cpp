@@ -37,7 +37,7 @@ std::vector<Finding> checkAllocationsInLoops(const HostFacts &host) {
              : "the loop is here");
     if (allocation.sizeVaries)
       note(finding.where,
-           "only a remark: the size may change from trip to trip");
+           "only a remark: the work may change from trip to trip");
     else if (allocation.trips && *allocation.trips < FewestTrips)
       note(finding.where, "only a remark: the loop has few trips");
     else

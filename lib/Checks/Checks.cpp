@@ -66,8 +66,10 @@ Assessment runChecks(const KernelProfile &kernel, double minSpeedup) {
 bool hingesOnNvcc(KernelProfile kernel, double minSpeedup) {
   unsigned estimate = kernel.resources.registers,
            limit = kernel.resources.registerLimit;
-  // It may spill.
-  if (2 * estimate > limit)
+  if (2 * estimate > limit ||
+      llvm::any_of(kernel.accesses, [](const Access &access) {
+        return access.space == Space::Local && access.requests > 0;
+      }))
     return true;
   std::set<unsigned> tried;
   std::set<std::vector<std::pair<Location, std::string>>> outcomes;
@@ -81,9 +83,8 @@ bool hingesOnNvcc(KernelProfile kernel, double minSpeedup) {
     for (const Finding &finding : runChecks(kernel, minSpeedup).findings) {
       if (finding.severity == Severity::Remark)
         continue;
-      // These would quote what ptxas decides.
-      if (finding.check == "warp-local-memory" ||
-          (finding.check == "warp-low-occupancy" &&
+      // These would quote the count.
+      if ((finding.check == "warp-low-occupancy" &&
            llvm::is_contained(occupancy.limiters, Limiter::Registers)) ||
           kernel.obstacle() == Obstacle::Registers)
         return true;

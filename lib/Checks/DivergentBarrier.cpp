@@ -41,6 +41,8 @@ Diagnosis diagnose(const Absence &absence, const KernelProfile &kernel) {
   diagnosis.message = describeFault(absence);
   if (absence.onlyByExit)
     diagnosis.message += "; the others have exited";
+  else if (absence.meetElsewhere)
+    diagnosis.message += "; the other warps wait at another";
   else
     diagnosis.message += isBarrier ? "; the block may hang or race"
                                    : "; the result is undefined";
@@ -55,6 +57,10 @@ Diagnosis diagnose(const Absence &absence, const KernelProfile &kernel) {
                     "nothing needs that thread's part of the work"
                   : "no lane waits for one that has exited, but a value read "
                     "from it is undefined");
+  else if (absence.meetElsewhere)
+    diagnosis.reasons.emplace_back(
+        "CUDA leaves this undefined, though NVIDIA's GPUs count whole warps "
+        "at any __syncthreads as arrived");
   if (absence.branch) {
     const Branch &cause = kernel.branches[*absence.branch];
     diagnosis.notes.push_back(
@@ -72,7 +78,7 @@ void checkDivergentBarriers(const KernelProfile &kernel, Reporter &report) {
   for (const Absence &absence : kernel.absences) {
     Diagnosis diagnosis = diagnose(absence, kernel);
     diagnosis.assumed = absence.onlyWith;
-    report.add(absence.site, absence.basis, {!absence.onlyByExit},
+    report.add(absence.site, absence.basis, {absence.mayHang()},
                std::move(diagnosis));
   }
 }

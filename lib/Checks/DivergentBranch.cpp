@@ -4,6 +4,8 @@
 #include "Reporter.h"
 #include "Wording.h"
 
+#include "llvm/Support/MathExtras.h"
+
 using llvm::formatv;
 
 namespace warptidy {
@@ -19,6 +21,18 @@ std::string drawLanes(const Branch &branch) {
                                                 : ".123456789"[arm];
   }
   return "[" + lanes + "]";
+}
+
+/// As in a warp's reduction, or the load of a halo: `if (lane < 4)`.
+bool isStepOfWarp(const Branch &branch) {
+  constexpr double LongestStep = 16;
+  LaneMask taking = 0;
+  for (unsigned lane = 0; lane < WarpSize; ++lane)
+    taking |= static_cast<LaneMask>(branch.sample[lane] != 0) << lane;
+  return branch.kind == BranchKind::If && !branch.conditionFromData &&
+         llvm::isMask_32(taking & branch.sampleMask) &&
+         branch.warpPaths <= branch.executions &&
+         branch.effort.instructions <= LongestStep * branch.warpPaths;
 }
 
 Diagnosis diagnose(const Branch &branch, const Launch &launch) {
@@ -55,8 +69,11 @@ void checkDivergentBranches(const KernelProfile &kernel, Reporter &report) {
     if (branch.countsTrips || (branch.electsOneLane && branch.isPredicated))
       return std::nullopt;
     std::optional<Verdict> verdict = report.judge.judge(branch);
-    if (verdict)
+    if (verdict) {
       verdict->demoteIf(branch.electsOneLane, "one lane acts for its warp");
+      verdict->demoteIf(isStepOfWarp(branch),
+                        "a warp's first lanes take a short step for it");
+    }
     return verdict;
   };
   forOutermost(kernel.branches, judge,

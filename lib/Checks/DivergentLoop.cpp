@@ -39,7 +39,13 @@ void checkDivergentLoops(const KernelProfile &kernel, Reporter &report) {
   forOutermost(
       kernel.branches,
       [&](const Branch &loop) {
-        return loop.countsTrips ? report.judge.judge(loop) : std::nullopt;
+        std::optional<Verdict> verdict =
+            loop.countsTrips ? report.judge.judge(loop) : std::nullopt;
+        if (verdict)
+          verdict->demoteIf(loop.provedUniform && loop.conditionFromData,
+                            "the loop's bound is the same for all, and lanes "
+                            "may seldom leave early");
+        return verdict;
       },
       [&](const Branch &loop, const Verdict &verdict) {
         report.add(loop.site, loop.basis, verdict,

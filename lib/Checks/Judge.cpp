@@ -2,6 +2,8 @@
 
 #include "Judge.h"
 
+#include "warp-tidy/Profile/LanePattern.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/MathExtras.h"
 
@@ -26,6 +28,14 @@ bool onlySkipsIdleLanes(const Access &access) {
             uint64_t{lane - first} * sample.bytes)
       return false;
   return !llvm::isShiftedMask_32(sample.mask);
+}
+
+/// Runs of adjacent lanes, each longer than a sector and at most one over.
+bool hasOnlyRaggedRuns(const Access &access) {
+  LanePattern pattern = findPattern(access.sample);
+  return access.space == Space::Global && pattern.isRegular &&
+         pattern.stride == access.bytes &&
+         pattern.run * access.bytes > SectorBytes;
 }
 
 bool isWasteful(const Access &access) {
@@ -94,6 +104,10 @@ std::optional<Verdict> Judge::judge(const Access &access) const {
   unsigned index = &access - kernel.accesses.data();
   Verdict verdict = judge(Remedy{Remedy::Kind::Access, index});
   verdict.demoteIf(access.isGather, "the real indices may lie closer together");
+  verdict.demoteIf(access.site.hasLibraryType,
+                   "a library fixes the layout of this struct");
+  verdict.demoteIf(!access.basis.arguments.empty() && hasOnlyRaggedRuns(access),
+                   "where its rows start depends on the assumed sizes");
   demoteIfOnlyForOurSizes(access, verdict);
   return verdict;
 }
@@ -119,6 +133,10 @@ Verdict Judge::judgeOccupancy() const {
                        predict(kernel, faults).bound != Bound::Latency,
                    "the kernel is not bound by latency, and what it would give "
                    "up has a price");
+  verdict.demoteIf(kernel.launch.blockAssumed() &&
+                       volume(kernel.launch.block) <
+                           uint64_t{SmSchedulers} * WarpSize,
+                   "a larger block than the assumed one would hold more warps");
   return verdict;
 }
 

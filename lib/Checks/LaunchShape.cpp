@@ -16,6 +16,7 @@ constexpr uint64_t UsualThreads = 256;
 /// In launch overheads. Below this, a launch is too short for its shape to
 /// matter.
 constexpr double LeastSaving = 5;
+constexpr double LeastSerialMicroseconds = 1000;
 
 void addAtLaunches(const KernelProfile &kernel, const Basis &basis,
                    const Verdict &verdict, const Diagnosis &diagnosis,
@@ -157,14 +158,17 @@ void checkFill(const KernelProfile &kernel, Reporter &report) {
       kernel.gpu.sms *
       (kernel.readsGridSize ? std::max(kernel.occupancy().blocks / 2, 1U) : 1);
   bool isSparse = !launch.gridAssumed && blocks < enough;
-  if (launch.blockAssumed() || (!isSparse && threads % WarpSize == 0))
+  if (launch.blockAssumed() || launch.isOneCase ||
+      (!isSparse && threads % WarpSize == 0))
     return;
   Remedy shape = betterShape(kernel, isSparse);
   Verdict verdict = report.judge.judge(shape);
   double saving = verdict.alone->before - verdict.alone->after;
-  if (saving < LeastSaving * kernel.gpu.launchMicroseconds &&
-      (isSparse || saving <= 0))
+  if (verdict.alone->speedup() < 1.01 ||
+      (isSparse && saving < LeastSaving * kernel.gpu.launchMicroseconds))
     return;
+  verdict.demoteIf(blocks * threads == 1 && saving < LeastSerialMicroseconds,
+                   "a short launch of one thread is usually meant");
 
   Diagnosis diagnosis;
   if (isSparse) {

@@ -78,6 +78,7 @@ void checkVariable(const KernelProfile &kernel, unsigned index,
                        variable.bytes >
                            uint64_t{MaxThreadRegisters} * BankBytes,
                    "it is too large for registers");
+  verdict.demoteIf(variable.hasLibraryType, "a library's code indexes it");
   report.add({{variable.where.line ? variable.where : kernel.kernel.where}},
              basis, verdict, std::move(diagnosis));
 }

@@ -8,14 +8,16 @@ using llvm::formatv;
 namespace warptidy {
 namespace {
 
-/// Less than this moves in a few faults.
-constexpr uint64_t LeastBytes = 1 << 20;
+/// Less than the first is one page, and less than the second a few faults.
+constexpr uint64_t PageBytes = 4096, LeastBytes = 1 << 20;
 
 } // namespace
 
 std::vector<Finding> checkManagedMemory(const HostFacts &host) {
   std::vector<Finding> findings;
   for (const FaultingLaunch &launch : host.faultingLaunches) {
+    if (launch.bytes && *launch.bytes <= PageBytes)
+      continue;
     Finding &finding = findings.emplace_back();
     std::string name = quoted(launch.variable);
     finding.where = finding.fix.where = launch.launch;

@@ -13,7 +13,7 @@ void checkUnneededShared(const KernelProfile &kernel, Reporter &report) {
     return;
   for (unsigned index = 0; index < kernel.buffers.size(); ++index) {
     const Buffer &array = kernel.buffers[index];
-    if (!array.isNeverShared || !array.where.line)
+    if (!array.isNeverShared || !array.where.line || array.extents.empty())
       continue;
     Basis basis;
     double read = 0, written = 0, requests = 0;
@@ -27,7 +27,7 @@ void checkUnneededShared(const KernelProfile &kernel, Reporter &report) {
         basis.add(access.basis);
       }
     // A thread that rereads its part keeps it there to spare registers.
-    if (!sawAll || written == 0 || read > written * (1 + 1e-9))
+    if (!sawAll || read == 0 || read > written * (1 + 1e-9))
       continue;
     Diagnosis diagnosis;
     diagnosis.message = formatv("no thread reads what another wrote to {0}",

@@ -184,15 +184,21 @@ private:
   void addWrites(const Stream &stream, const Sites &sites) {
     double sectors = throughDram(stream, stream.sectors),
            used = throughDram(stream, stream.used);
-    double again = lost(stream, l2Lines) * SectorBytes *
-                   std::min(1.0, sectors / std::max(stream.sectors.bytes, 1.0));
+    double spread =
+        std::min(1.0, sectors / std::max(stream.sectors.bytes, 1.0));
+    double again = lost(stream, l2Lines) * SectorBytes * spread;
+    // Writing the same bytes twice is no fault of the layout.
+    double rewritten = std::clamp(
+        ((sites.sectors - sites.excess) * SectorBytes - stream.used.bytes) *
+            spread,
+        0.0, again);
     // A sector that leaves L2 partly written is read first, as is an atomic's.
     double readFirst = sites.atomics > 0
                            ? sectors
                            : std::clamp(2 * (sectors - used), 0.0, sectors);
-    traffic.dramBytes +=
-        blend(sectors + readFirst + 2 * again,
-              sites.atomics > 0 ? 2 * used : used, sites.packedShare());
+    traffic.dramBytes += blend(
+        sectors + readFirst + 2 * again - rewritten,
+        (sites.atomics > 0 ? 2 * used : used) + rewritten, sites.packedShare());
     if (sites.atomics > 0)
       traffic.atomicsInLine = std::max(
           traffic.atomicsInLine,

@@ -75,16 +75,6 @@ void change(Work &work, Pipe pipe, double instructions) {
   }
 }
 
-/// Only the shared arrays that stay can need a barrier.
-bool needsBarriers(const KernelProfile &kernel, const Remedies &remedies) {
-  bool anyGoes = false, anyStays = false;
-  for (const Access &access : kernel.accesses)
-    if (access.space == Space::Shared)
-      (remedies.count({Remedy::Kind::Buffer, access.buffer}) ? anyGoes
-                                                             : anyStays) = true;
-  return anyStays || !anyGoes;
-}
-
 } // namespace
 
 double spillRequests(const KernelProfile &kernel) {
@@ -118,8 +108,6 @@ Work workOf(const KernelProfile &kernel, const Remedies &remedies) {
     change(work, Pipe::Memory, spillRequests(kernel));
     work.l1Cycles += spillRequests(kernel);
   }
-  if (!needsBarriers(kernel, remedies))
-    work.barriers = 0;
   return work;
 }
 

@@ -52,7 +52,7 @@ std::vector<LaunchFacts> launchesOf(const KernelFact &kernel,
       site.likely.grid = {};
     LaunchFacts launch = {given, given,
                           given.block[0] ? LaunchOrigin::Option : site.origin,
-                          site.sites};
+                          site.sites, site.isOneCase && !given.block[0]};
     launch.known.fillFrom(site.known);
     launch.likely.fillFrom(site.likely);
     addDistinct(launches, launch);
@@ -184,11 +184,14 @@ Result analyseFile(const Input &input, const Options &options) {
   Gpu gpu = options.gpu.value_or(typicalGpu(
       input.flags.capability ? input.flags.capability : DefaultCapability));
   gpu.megahertz = options.megahertz.value_or(gpu.megahertz);
-  CompileJob job = {input.file, input.flags,
+  CompileJob job = {input.file,
+                    input.flags,
                     input.toolkit && !options.headersAreChosen
                         ? input.toolkit
                         : options.toolkit,
-                    gpu.architecture.capability, options.instances};
+                    gpu.architecture.capability,
+                    options.instances,
+                    gpu};
   if (job.toolkit)
     job.capability = job.toolkit->nearestCapability(job.capability);
 

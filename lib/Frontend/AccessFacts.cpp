@@ -4,9 +4,13 @@
 
 #include "Spellings.h"
 
+#include "warp-tidy/Hardware/Memory.h"
+
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"
+#include "clang/AST/DeclTemplate.h"
 #include "clang/AST/ExprCXX.h"
+#include "clang/AST/RecordLayout.h"
 
 using namespace clang;
 
@@ -43,6 +47,18 @@ void nameVariable(const ASTContext &context, const Expr *place,
       return;
     }
   }
+}
+
+/// Such as a generator's state. The vector types are smaller.
+bool isLibraryStruct(const ASTContext &context, QualType type) {
+  const RecordDecl *record =
+      type->getPointeeOrArrayElementType()->getAsRecordDecl();
+  record = record ? record->getDefinition() : nullptr;
+  return record && !record->isInvalidDecl() && !record->isDependentType() &&
+         !isa<ClassTemplateSpecializationDecl>(record) &&
+         !isUserCode(context.getSourceManager(), record->getLocation()) &&
+         context.getASTRecordLayout(record).getSize().getQuantity() >
+             SectorBytes;
 }
 
 class Recorder {
@@ -110,6 +126,7 @@ private:
       return;
     Spelling spelling = spell(context, *place.IgnoreParenImpCasts());
     nameVariable(context, &place, spelling);
+    spelling.hasLibraryType = isLibraryStruct(context, place.getType());
     if (spelling.where.line)
       facts.accesses.emplace(
           std::pair(locate(context.getSourceManager(), at.getExprLoc()), kind),
@@ -175,6 +192,7 @@ VariableFact describeVariable(const VarDecl &variable) {
     fact.elementBytes = context.getTypeSizeInChars(type).getQuantity();
   const auto *constant = variable.getAttr<CUDAConstantAttr>();
   fact.isConstantMemory = constant && !constant->isImplicit();
+  fact.hasLibraryType = isLibraryStruct(context, type);
   return fact;
 }
 

@@ -4,10 +4,10 @@ warp_library(Frontend
   SOURCES
     AccessFacts.cpp BranchMarks.cpp ClangArguments.cpp Compile.cpp
     CompileDatabase.cpp Errors.cpp FaultingLaunches.cpp Flags.cpp Generate.cpp
-    HostExpressions.cpp HostStatements.cpp HostSyntax.cpp HostValue.cpp
-    Includes.cpp KernelFacts.cpp LaunchSites.cpp Nvcc.cpp Promotions.cpp
-    Repairs.cpp RepeatedAllocations.cpp SharedAttribute.cpp SourceFiles.cpp
-    SourceText.cpp Spellings.cpp Toolkit.cpp UserCode.cpp
+    HostExpressions.cpp HostRuntime.cpp HostStatements.cpp HostSyntax.cpp
+    HostValue.cpp Includes.cpp KernelFacts.cpp LaunchSites.cpp Nvcc.cpp
+    Promotions.cpp Repairs.cpp RepeatedAllocations.cpp SharedAttribute.cpp
+    SourceFiles.cpp SourceText.cpp Spellings.cpp Toolkit.cpp UserCode.cpp
     ${embedded}
   USES WarpProfile ${CLANG_LIBRARY})
 

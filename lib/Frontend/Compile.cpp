@@ -108,7 +108,7 @@ Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
       settleSharedVariables(declarations);
       if (llvm::none_of(
               errors, [](const CompileError &error) { return error.isFatal; }))
-        result = generate(compiler, declarations, errors, context);
+        result = generate(compiler, declarations, errors, job.gpu, context);
     };
     ParseAction action(finish);
     compiler.ExecuteAction(action);

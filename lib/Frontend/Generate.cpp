@@ -30,7 +30,8 @@ public:
       : compiler(compiler), ast(compiler.getASTContext()), errors(errors),
         reach(errors), code(findUserCode(ast)) {}
 
-  Compiled run(ArrayRef<Decl *> declarations, llvm::LLVMContext &context) {
+  Compiled run(ArrayRef<Decl *> declarations, const Gpu &gpu,
+               llvm::LLVMContext &context) {
     chooseKernels();
     accountForErrors();
     listUninstantiatedKernels();
@@ -38,7 +39,7 @@ public:
                          findFaultingLaunches(ast, code)};
     if (kernels.empty())
       return std::move(result);
-    LaunchSites launches = findLaunchSites(ast, code);
+    LaunchSites launches = findLaunchSites(ast, code, gpu);
     auto optIns = findSharedOptIns(ast, code);
     recordAccesses(ast, code, result.facts);
     recordPromotions(ast, code, result.facts);
@@ -194,8 +195,9 @@ private:
 } // namespace
 
 Compiled generate(CompilerInstance &compiler, ArrayRef<Decl *> declarations,
-                  ArrayRef<CompileError> errors, llvm::LLVMContext &context) {
-  return Generator(compiler, errors).run(declarations, context);
+                  ArrayRef<CompileError> errors, const Gpu &gpu,
+                  llvm::LLVMContext &context) {
+  return Generator(compiler, errors).run(declarations, gpu, context);
 }
 
 } // namespace warptidy

@@ -17,7 +17,7 @@ constexpr const char *InstancesFile = "<instances>";
 /// handed out, in order.
 Compiled generate(clang::CompilerInstance &compiler,
                   llvm::ArrayRef<clang::Decl *> declarations,
-                  llvm::ArrayRef<CompileError> errors,
+                  llvm::ArrayRef<CompileError> errors, const Gpu &gpu,
                   llvm::LLVMContext &context);
 
 } // namespace warptidy

@@ -24,14 +24,6 @@ StringRef nameOf(const FunctionDecl *function) {
   return function && function->getIdentifier() ? function->getName() : "";
 }
 
-const FieldDecl *findField(QualType type, StringRef name) {
-  if (const RecordDecl *record = type->getAsRecordDecl())
-    for (const FieldDecl *field : record->fields())
-      if (field->getName() == name)
-        return field;
-  return nullptr;
-}
-
 bool isSmallHelper(const FunctionDecl &function) {
   if (function.getReturnType()->isVoidType())
     return false;
@@ -78,14 +70,6 @@ std::optional<Number> constantOf(const ASTContext &context,
 
 } // namespace
 
-bool isLaunch(const CallExpr &call) {
-  return isa<CUDAKernelCallExpr>(call) ||
-         (call.getNumArgs() >= 2 &&
-          llvm::is_contained({"cudaLaunchKernel", "cudaLaunchCooperativeKernel",
-                              "cudaLaunchKernelEx", "cudaLaunchKernelExC"},
-                             nameOf(call.getDirectCallee())));
-}
-
 const HostValue *HostInterpreter::evaluate(const Expr *expression) {
   if (!expression)
     return values.unknown();
@@ -107,6 +91,8 @@ const HostValue *HostInterpreter::evaluate(const Expr *expression) {
   if (const auto *member = dyn_cast<MemberExpr>(expression)) {
     Value whole = evaluate(member->getBase());
     const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
+    if (Value property = field ? readDevice(*field) : nullptr)
+      return property;
     return field && !member->isArrow() ? values.field(whole, field)
                                        : values.unknown();
   }
@@ -343,6 +329,8 @@ const HostValue *HostInterpreter::evaluateCall(const CallExpr &site) {
     reportLaunch(site, arguments);
     return values.unknown();
   }
+  if (queryDevice(site, arguments))
+    return values.unknown();
   const FunctionDecl *callee = site.getDirectCallee();
   const auto *method = dyn_cast_or_null<CXXMethodDecl>(callee);
   bool isOperator = method && isa<CXXOperatorCallExpr>(site);
@@ -369,61 +357,6 @@ const HostValue *HostInterpreter::evaluateCall(const CallExpr &site) {
     forgetChanges(site.getCallee());
   state.live &= !callee || !callee->isNoReturn();
   return result;
-}
-
-void HostInterpreter::reportLaunch(const CallExpr &site,
-                                   ArrayRef<Value> arguments) {
-  auto extents = [&](Value whole, QualType type) {
-    std::array<Value, 3> parts{};
-    for (auto [part, name] : llvm::zip(parts, std::array{"x", "y", "z"})) {
-      const FieldDecl *field = findField(type, name);
-      part = field ? values.field(whole, field) : values.unknown();
-    }
-    return parts;
-  };
-  auto extentsOf = [&](const Expr *size) {
-    return extents(evaluate(size), size->getType());
-  };
-  auto target = [&](Value pointer) {
-    return pointer->kind == Kind::Address ? read(pointer->place)
-                                          : values.unknown();
-  };
-  auto targets = [&](Value table) {
-    std::vector<Value> found;
-    if (table->kind == Kind::List)
-      llvm::append_range(found, llvm::map_range(table->operands, target));
-    return found;
-  };
-
-  StringRef name = nameOf(site.getDirectCallee());
-  if (const auto *chevrons = dyn_cast<CUDAKernelCallExpr>(&site)) {
-    const CallExpr *shape = chevrons->getConfig();
-    if (shape && shape->getNumArgs() >= 3)
-      listener({&site, evaluate(site.getCallee()), extentsOf(shape->getArg(0)),
-                extentsOf(shape->getArg(1)), evaluate(shape->getArg(2)),
-                arguments},
-               values, state.facts);
-  } else if (name.starts_with("cudaLaunchKernelEx")) {
-    QualType type = site.getArg(0)->getType()->getPointeeType();
-    const FieldDecl *grid =
-        type.isNull() ? nullptr : findField(type, "gridDim");
-    const FieldDecl *block = grid ? findField(type, "blockDim") : nullptr;
-    const FieldDecl *shared =
-        block ? findField(type, "dynamicSmemBytes") : nullptr;
-    Value shape = target(arguments[0]);
-    if (shared)
-      listener({&site, arguments[1],
-                extents(values.field(shape, grid), grid->getType()),
-                extents(values.field(shape, block), block->getType()),
-                values.field(shape, shared),
-                name.ends_with("C") ? targets(arguments.back())
-                                    : arguments.drop_front(2).vec()},
-               values, state.facts);
-  } else if (arguments.size() >= 5) {
-    listener({&site, arguments[0], extentsOf(site.getArg(1)),
-              extentsOf(site.getArg(2)), arguments[4], targets(arguments[3])},
-             values, state.facts);
-  }
 }
 
 std::optional<HostPlace> HostInterpreter::placeOf(const Expr *expression) {

@@ -10,6 +10,8 @@
 
 #include "HostValue.h"
 
+#include "warp-tidy/Hardware/Gpu.h"
+
 #include "clang/AST/ExprCXX.h"
 
 #include <functional>
@@ -36,10 +38,11 @@ public:
 
   /// Calls of `launchers` are followed. With `takeEveryPath`, so are branches
   /// that the values rule out.
-  HostInterpreter(const clang::ASTContext &context, const Functions &launchers,
-                  bool takeEveryPath, Listener listener)
-      : context(context), launchers(launchers), takeEveryPath(takeEveryPath),
-        listener(std::move(listener)) {}
+  HostInterpreter(const clang::ASTContext &context, const Gpu &gpu,
+                  const Functions &launchers, bool takeEveryPath,
+                  Listener listener)
+      : context(context), gpu(gpu), launchers(launchers),
+        takeEveryPath(takeEveryPath), listener(std::move(listener)) {}
 
   /// Runs `function` with unknown arguments.
   void run(const clang::FunctionDecl &function) { call(function, {}); }
@@ -90,15 +93,23 @@ private:
   Value arithmetic(clang::BinaryOperatorKind opcode, Value left, Value right,
                    clang::QualType type);
   Value zero(clang::QualType type);
-  void reportLaunch(const clang::CallExpr &call,
-                    llvm::ArrayRef<Value> arguments);
   std::optional<HostPlace> placeOf(const clang::Expr *expression);
   Value read(const HostPlace &place);
   Value readGlobal(const clang::VarDecl &variable);
   void write(const HostPlace &place, Value value);
   Value write(const clang::Expr *target, Value value);
 
+  // HostRuntime.cpp
+  void reportLaunch(const clang::CallExpr &call,
+                    llvm::ArrayRef<Value> arguments);
+  /// A property of the GPU that we model, or null.
+  Value readDevice(const clang::FieldDecl &field);
+  /// Returns whether `call` asks for such a property.
+  bool queryDevice(const clang::CallExpr &call,
+                   llvm::ArrayRef<Value> arguments);
+
   const clang::ASTContext &context;
+  const Gpu &gpu;
   const Functions &launchers;
   bool takeEveryPath;
   Listener listener;

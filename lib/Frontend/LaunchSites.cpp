@@ -90,6 +90,15 @@ PartialLaunch foldLaunch(const HostLaunch &launch, const FunctionDecl &kernel,
   return folded;
 }
 
+/// Whether the path here has found some unknown number to equal `threads`.
+bool isOneCase(std::optional<int64_t> threads, const PathFacts &facts) {
+  return llvm::any_of(facts, [&](const auto &fact) {
+    // A condition that holds is recorded as 1.
+    return fact.second == threads &&
+           fact.first->kind != HostValue::Kind::Binary;
+  });
+}
+
 /// Whether `more` says all that `less` does.
 bool covers(const LaunchFacts &more, const LaunchFacts &less) {
   LaunchFacts filled = less;
@@ -112,7 +121,8 @@ void addUnlessCovered(std::vector<LaunchFacts> &launches,
 
 } // namespace
 
-LaunchSites findLaunchSites(const ASTContext &context, const UserCode &code) {
+LaunchSites findLaunchSites(const ASTContext &context, const UserCode &code,
+                            const Gpu &gpu) {
   CallGraph graph = buildCallGraph(code);
   llvm::MapVector<std::pair<const Expr *, const FunctionDecl *>,
                   std::vector<LaunchFacts>>
@@ -127,21 +137,27 @@ LaunchSites findLaunchSites(const ASTContext &context, const UserCode &code) {
         hopeful(context, facts, /*guess=*/true);
     for (const FunctionDecl *declared : certain.functions(launch.kernel))
       if (const FunctionDecl *kernel = declared->getDefinition())
-        addUnlessCovered(found[{launch.site, kernel}],
-                         {foldLaunch(launch, *kernel, values, certain),
-                          foldLaunch(launch, *kernel, values, hopeful)});
+        addUnlessCovered(
+            found[{launch.site, kernel}],
+            {foldLaunch(launch, *kernel, values, certain),
+             foldLaunch(launch, *kernel, values, hopeful),
+             LaunchOrigin::LaunchSite,
+             {},
+             isOneCase(certain.foldInteger(launch.block[0]), facts)});
   };
 
   for (const FunctionDecl *function : code.functions)
     if (graph.launchers.contains(function) && !graph.called.contains(function))
-      HostInterpreter(context, graph.launchers, false, record).run(*function);
+      HostInterpreter(context, gpu, graph.launchers, false, record)
+          .run(*function);
 
   // A launch that today's values switch off still says how its kernel runs.
   settled = reached;
   for (const FunctionDecl *function : code.functions)
     if (!llvm::all_of(graph.sites.lookup(function),
                       [&](const Expr *site) { return reached.contains(site); }))
-      HostInterpreter(context, graph.launchers, true, record).run(*function);
+      HostInterpreter(context, gpu, graph.launchers, true, record)
+          .run(*function);
 
   LaunchSites sites;
   for (const auto &[key, launches] : found)

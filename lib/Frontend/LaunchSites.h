@@ -5,6 +5,7 @@
 
 #include "UserCode.h"
 
+#include "warp-tidy/Hardware/Gpu.h"
 #include "warp-tidy/Profile/Launch.h"
 
 namespace clang {
@@ -18,7 +19,7 @@ using LaunchSites =
     std::map<const clang::FunctionDecl *, std::vector<LaunchFacts>>;
 
 LaunchSites findLaunchSites(const clang::ASTContext &context,
-                            const UserCode &code);
+                            const UserCode &code, const Gpu &gpu);
 
 /// The kernel's name in `<<<...>>>`, or the runtime function's.
 Location locateLaunch(const clang::ASTContext &context,

@@ -164,7 +164,8 @@ private:
     for (const Expr *argument :
          llvm::drop_begin((through ? *through : call).arguments(),
                           through ? 0 : 1 + isPitched))
-      fact.sizeVaries |= !fact.bytes && argument->getType()->isIntegerType() &&
+      fact.sizeVaries |= (through || !fact.bytes) &&
+                         argument->getType()->isIntegerType() &&
                          varies(*argument, seen);
     auto [entry, isNew] = found.try_emplace(&call, fact);
     if (!isNew && !fact.sizeVaries)

@@ -1,4 +1,4 @@
-//===- InlineCalls.cpp - Inlines every call that is not recursive ---------===//
+//===- InlineCalls.cpp - Inlines every call that it can -------------------===//
 //
 // LLVM's usual heuristics leave large helpers as calls, and a call hides its
 // accesses.
@@ -18,7 +18,10 @@ namespace {
 
 constexpr unsigned LargestFunction = 200000;
 /// A function pointer becomes a callee only once its helper is inlined.
-constexpr unsigned MostRounds = 4;
+constexpr unsigned MostRounds = 40;
+/// A recursive call with constant arguments, as of a `constexpr` logarithm, is
+/// inlined until it folds, or its caller reaches this size.
+constexpr unsigned LargestUnfolding = 20000;
 
 class Inliner {
 public:
@@ -42,16 +45,24 @@ public:
   }
 
 private:
+  bool unfolds(const CallBase &call, unsigned callerSize) const {
+    return callerSize < LargestUnfolding &&
+           sizes.contains(call.getCalledFunction()) && !call.arg_empty() &&
+           all_of(
+               call.args(),
+               [](const Use &argument) { return isa<ConstantInt>(argument); });
+  }
+
   bool inlineDirectCalls(Function &function) {
+    unsigned size = function.getInstructionCount();
     std::vector<CallBase *> calls;
     for (Instruction &instruction : instructions(function)) {
       auto *call = dyn_cast<CallBase>(&instruction);
       const Function *callee = call ? call->getCalledFunction() : nullptr;
       if (callee && !callee->isDeclaration() &&
-          !call->hasFnAttr(NotInlinedAttribute))
+          (!call->hasFnAttr(NotInlinedAttribute) || unfolds(*call, size)))
         calls.push_back(call);
     }
-    unsigned size = function.getInstructionCount();
     for (CallBase *call : calls) {
       Function &callee = *call->getCalledFunction();
       flatten(callee);

@@ -130,8 +130,9 @@ private:
       value = emitSpecialRegister(builder, name.ltrim("%"));
     if (!value)
       return unknown(name, bits ? bits : 64,
-                     name.starts_with("%") ? Variation::ByWarp
-                                           : Variation::ByLane);
+                     name.starts_with("%")
+                         ? variationOfRegister(name.ltrim("%"))
+                         : Variation::ByLane);
     value = builder.CreateBitOrPointerCast(
         value, builder.getIntNTy(
                    call.getDataLayout().getTypeSizeInBits(value->getType())));

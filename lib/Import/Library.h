@@ -26,6 +26,9 @@ llvm::Value *lowerInlinePtx(llvm::IRBuilder<> &builder, llvm::CallInst &call);
 llvm::Value *emitSpecialRegister(llvm::IRBuilder<> &builder,
                                  llvm::StringRef name);
 
+/// How a special register that we do not compute varies.
+Variation variationOfRegister(llvm::StringRef name);
+
 /// The upper half of a product.
 llvm::Value *emitHighProduct(llvm::IRBuilder<> &builder, llvm::Value *a,
                              llvm::Value *b, bool isSigned);

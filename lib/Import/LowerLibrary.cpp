@@ -3,7 +3,9 @@
 #include "Library.h"
 #include "Steps.h"
 
+#include "llvm/IR/InlineAsm.h"
 #include "llvm/IR/InstIterator.h"
+#include "llvm/Transforms/Utils/Local.h"
 
 using namespace llvm;
 
@@ -13,10 +15,19 @@ namespace {
 /// The device runtime's functions: they touch none of the kernel's arrays in a
 /// way that its author could tune.
 bool isRuntimeService(StringRef name) {
-  return is_contained({"vprintf", "printf", "malloc", "free", "__assertfail",
+  return is_contained({"vprintf", "printf", "malloc", "free", "nan", "nanf",
                        "_Znwm", "_Znam", "_ZdlPv", "_ZdaPv"},
                       name) ||
          name.starts_with("cuda") || name.starts_with("__cuda");
+}
+
+/// It ends the whole launch, so a run that is worth tuning never gets here.
+bool aborts(const CallInst &call) {
+  if (const auto *assembly = dyn_cast<InlineAsm>(call.getCalledOperand()))
+    return assembly->getAsmString().trim(" \t\n;") == "trap";
+  const Function *callee = call.getCalledFunction();
+  return callee && (callee->getIntrinsicID() == Intrinsic::trap ||
+                    callee->getName() == "__assertfail");
 }
 
 Value *lower(IRBuilder<> &builder, CallInst &call) {
@@ -44,6 +55,14 @@ Value *lower(IRBuilder<> &builder, CallInst &call) {
 
 void lowerLibraryCalls(Module &module, PassRunner &) {
   for (Function &function : module) {
+    for (BasicBlock &block : function) {
+      auto end = find_if(block, [](Instruction &instruction) {
+        return isa<CallInst>(instruction) &&
+               aborts(cast<CallInst>(instruction));
+      });
+      if (end != block.end())
+        changeToUnreachable(&*end);
+    }
     std::vector<CallInst *> calls;
     for (Instruction &instruction : instructions(function))
       if (auto *call = dyn_cast<CallInst>(&instruction))

@@ -152,9 +152,7 @@ Opaque describe(const CallInst &call, StringRef name) {
     opaque.instructions = tensorUnits(name);
     opaque.variation = Variation::ByLane;
   } else if (name.starts_with("read.ptx.sreg.")) {
-    bool isOwn = name.ends_with(".warpid") || name.contains("clock") ||
-                 name.contains("timer");
-    opaque.variation = isOwn ? Variation::ByWarp : Variation::ByBlock;
+    opaque.variation = variationOfRegister(name.split("sreg.").second);
   } else if (name.starts_with("redux.") || name.starts_with("match.all") ||
              name.starts_with("mbarrier.t")) {
     opaque.variation = Variation::ByWarp;
@@ -230,6 +228,12 @@ Value *emitSpecialRegister(IRBuilder<> &builder, StringRef name) {
       Intrinsic::lookupIntrinsicID(("llvm.nvvm.read.ptx.sreg." + name).str());
   return id && !name.ends_with(".w") ? builder.CreateIntrinsic(id, {})
                                      : nullptr;
+}
+
+Variation variationOfRegister(StringRef name) {
+  return name == "warpid" || name.contains("clock") || name.contains("timer")
+             ? Variation::ByWarp
+             : Variation::ByBlock;
 }
 
 Value *lowerNvvm(IRBuilder<> &builder, CallInst &call, StringRef name) {

@@ -85,7 +85,7 @@ ArrayRef<PrepareStep> prepareSteps() {
       {"lower-library",
        "Spell out libdevice calls, NVVM's accesses and inline PTX",
        lowerLibraryCalls},
-      {"inline-calls", "Inline every call that is not recursive", inlineCalls},
+      {"inline-calls", "Inline calls, within a budget", inlineCalls},
       {"promote-variables", "Split copies, and put variables in registers",
        promoteVariables},
       {"fold-arithmetic",

@@ -25,6 +25,8 @@ struct CompileJob {
   unsigned capability = 80;
   /// Kernel templates to instantiate if the file has them: "scan<float>".
   std::vector<std::string> instances;
+  /// It answers the host code's queries of the device.
+  Gpu gpu = typicalGpu(capability);
 
   /// "sm_90a": the flags' suffix counts if they name this architecture.
   std::string architectureName() const;

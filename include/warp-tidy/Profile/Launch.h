@@ -65,6 +65,8 @@ struct LaunchFacts {
   LaunchOrigin origin = LaunchOrigin::LaunchSite;
   /// The places that launch so. They make no launch distinct.
   std::set<Location> sites;
+  /// It is one arm of a dispatch over block sizes.
+  bool isOneCase = false;
 
   bool operator==(const LaunchFacts &other) const {
     return known == other.known && likely == other.likely;
@@ -85,6 +87,7 @@ struct Launch {
 
   /// Empty if the file has no launch of the kernel.
   std::set<Location> sites;
+  bool isOneCase = false;
 
   bool gridAssumed = false;
   bool dynamicSharedAssumed = false;

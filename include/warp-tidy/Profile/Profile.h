@@ -204,10 +204,14 @@ struct Absence {
   uint64_t fewestTrips = 0, mostTrips = 0;
   /// All that miss it end with no further access to memory.
   bool onlyByExit = true;
+  /// Whole warps miss it, and pass as many barriers on their own path.
+  bool meetElsewhere = false;
   /// What splits them, as an index into KernelProfile::branches.
   std::optional<unsigned> branch;
   /// Set if it takes these values of the assumed arguments, not the launch's.
   Arguments onlyWith;
+
+  bool mayHang() const { return !onlyByExit && !meetElsewhere; }
 };
 
 /// Float arithmetic that runs in double by accident.

@@ -24,6 +24,8 @@ struct Spelling {
   std::string variable;
   /// The field that an access picks from an array of structs.
   std::string field;
+  /// It is of a struct whose layout a library fixes.
+  bool hasLibraryType = false;
 };
 
 /// A variable that lives in memory.
@@ -36,6 +38,7 @@ struct VariableFact {
   /// Declared `__constant__`. Clang puts any `const` table in that space too,
   /// where nvcc leaves it in global memory.
   bool isConstantMemory = false;
+  bool hasLibraryType = false;
 };
 
 /// An array or a struct of a thread's own.
