@@ -13,6 +13,10 @@ void forEachLane(LaneMask mask, Visit visit) {
     visit(llvm::countr_zero(mask));
 }
 
+simt::CollectiveKind kindOf(const SyncSite &site) {
+  return llvm::cast<simt::CollectiveOp>(site.op).getKind();
+}
+
 /// Weighted counts are equal but for rounding.
 bool same(double a, double b) {
   return std::abs(a - b) <= 1e-9 * std::max(a, b);
@@ -62,7 +66,8 @@ void Meetings::arrive(unsigned site, LaneMask mask, const Lanes &members,
   LaneMask absent = named & existing & ~mask;
   if (!absent || (members.flags & Lanes::Loaded))
     return;
-  std::array<double, WarpSize> &counts = arrivals[{kind, named}];
+  std::array<double, WarpSize> &counts =
+      arrivals[{kindOf(program->syncs[site]), named}];
   forEachLane(mask, [&](unsigned lane) { counts[lane] += weight; });
   Miss &miss = misses[site];
   if (!miss.absent) {
@@ -124,7 +129,7 @@ void Meetings::finishWarp() {
   for (auto &entry : misses) {
     Miss &miss = entry.second;
     const auto &counts =
-        arrivals[{program->syncs[entry.first].kind, miss.absence.named}];
+        arrivals[{kindOf(program->syncs[entry.first]), miss.absence.named}];
     double own = counts[llvm::countr_zero(miss.absence.present)];
     bool meetElsewhere = true;
     forEachLane(miss.absent, [&](unsigned lane) {

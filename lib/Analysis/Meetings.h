@@ -89,7 +89,8 @@ private:
   std::array<unsigned, WarpSize> parkedBy{};
   /// How often each lane has run a collective of each kind and mask without
   /// all of its lanes.
-  std::map<std::pair<SyncKind, LaneMask>, std::array<double, WarpSize>>
+  std::map<std::pair<simt::CollectiveKind, LaneMask>,
+           std::array<double, WarpSize>>
       arrivals;
   std::vector<Watch> watches;
   std::map<unsigned, Miss> misses;

@@ -4,5 +4,5 @@ warp_library(Import
     Libdevice.cpp LowerLibrary.cpp MarkBranches.cpp Nvvm.cpp Placeholders.cpp
     Prepare.cpp PromoteVariables.cpp PtxParser.cpp SharedLayout.cpp Structure.cpp
     Translate.cpp TranslateArithmetic.cpp TranslateCalls.cpp
-    TranslateMemory.cpp UnrollLoops.cpp WidenAccesses.cpp
+    TranslateMemory.cpp UnrollLoops.cpp WidenAccesses.cpp Wmma.cpp
   USES WarpDialect WarpProfile)

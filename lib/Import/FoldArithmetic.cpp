@@ -8,7 +8,6 @@
 #include "Steps.h"
 
 #include "llvm/ADT/StringSwitch.h"
-#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/ConstantFold.h"
 #include "llvm/IR/InstIterator.h"
 #include "llvm/IR/IntrinsicInst.h"
@@ -17,15 +16,6 @@ using namespace llvm;
 
 namespace warptidy {
 namespace {
-
-/// Pointers from parameters and from memory are taken to be global.
-std::optional<unsigned> spaceOf(const Value *object) {
-  if (const auto *variable = dyn_cast<GlobalVariable>(object))
-    return variable->getAddressSpace();
-  if (isa<AllocaInst>(object))
-    return Local;
-  return isa<Argument, LoadInst>(object) ? std::optional(Global) : std::nullopt;
-}
 
 /// `__isShared(p)` and its kin, by which libraries pick their instructions.
 Value *foldSpaceTest(IntrinsicInst &test) {
@@ -37,15 +27,9 @@ Value *foldSpaceTest(IntrinsicInst &test) {
           .Case("llvm.nvvm.isspacep.const", ConstantSpace)
           .Case("llvm.nvvm.isspacep.local", Local)
           .Default(std::nullopt);
-  if (!asked)
-    return nullptr;
-  SmallVector<const Value *> objects;
-  getUnderlyingObjects(test.getArgOperand(0), objects, nullptr,
-                       /*MaxLookup=*/0);
-  if (objects.empty() || !spaceOf(objects[0]) ||
-      !all_equal(map_range(objects, spaceOf)))
-    return nullptr;
-  return ConstantInt::getBool(test.getType(), spaceOf(objects[0]) == asked);
+  std::optional<unsigned> space =
+      asked ? evidentSpace(test.getArgOperand(0)) : std::nullopt;
+  return space ? ConstantInt::getBool(test.getType(), space == asked) : nullptr;
 }
 
 /// The float that a double holds exactly, if it is plain to see that it does.

@@ -12,6 +12,8 @@
 
 namespace warptidy {
 
+constexpr unsigned MatrixRowBytes = 16, MatrixRows = 8;
+
 /// `name` is without its `__nv_`.
 llvm::Value *lowerLibdevice(llvm::IRBuilder<> &builder, llvm::CallInst &call,
                             llvm::StringRef name);

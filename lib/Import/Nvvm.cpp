@@ -17,8 +17,6 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-constexpr unsigned MatrixRowBytes = 16, MatrixRows = 8;
-
 unsigned bytesOf(const CallInst &call, Type *type) {
   return call.getDataLayout().getTypeStoreSize(type);
 }
@@ -37,75 +35,6 @@ Value *lowerVote(IRBuilder<> &builder, StringRef name, ArrayRef<Value *> x) {
     return builder.CreateNot(none);
   Value *all = builder.CreateIsNull(ballot(builder.CreateNot(x.back())));
   return name.starts_with("all") ? all : builder.CreateOr(all, none);
-}
-
-/// A WMMA fragment's tile: `rows` runs of `rowBytes`, `pitch` bytes apart.
-struct Tile {
-  unsigned rows = 0;
-  unsigned rowBytes = 0;
-  Value *pitch = nullptr;
-};
-
-/// `name` is like "m16n16k16.load.a.row.stride.f16.p0".
-std::optional<Tile> wmmaTile(IRBuilder<> &builder, StringRef name,
-                             Value *stride) {
-  SmallVector<StringRef> parts;
-  name.split(parts, '.');
-  unsigned m = 0, n = 0, k = 0, bits = 0;
-  StringRef shape = parts[0];
-  if (parts.size() < 6 || !shape.consume_front("m") ||
-      shape.consumeInteger(10, m) || !shape.consume_front("n") ||
-      shape.consumeInteger(10, n) || !shape.consume_front("k") ||
-      shape.consumeInteger(10, k) || parts[4] != "stride" ||
-      parts[5].ltrim("bfstu").getAsInteger(10, bits))
-    return std::nullopt;
-  unsigned rows = parts[2] == "b" ? k : m, columns = parts[2] == "a" ? k : n;
-  if (parts[3] == "col")
-    std::swap(rows, columns);
-  Value *pitch =
-      builder.CreateLShr(builder.CreateMul(stride, builder.getInt32(bits)), 3);
-  return Tile{rows, columns * bits / 8, pitch};
-}
-
-/// PTX leaves the lanes' shares unspecified. nvcc reads operands as ldmatrix
-/// does, 16 bytes of each of 8 rows together, and moves 32-bit accumulators
-/// 8 bytes a lane, four lanes a row.
-Value *lowerWmmaAccess(IRBuilder<> &builder, CallInst &call, StringRef name) {
-  SmallVector<Value *> x(call.args());
-  std::optional<Tile> tile = wmmaTile(builder, name, x.back());
-  if (!tile || tile->rowBytes < MatrixRowBytes)
-    return emitOpaque(builder, {"wmma", Variation::ByLane, Pipe::Memory, 4},
-                      call.getType(), x);
-  bool isLoad = name.contains(".load.");
-  bool isAccumulator =
-      !name.contains(".a.") && !name.contains(".b.") && tile->rowBytes >= 32;
-  unsigned bytes = isAccumulator ? 8 : MatrixRowBytes,
-           lanesPerRow = isAccumulator ? 4 : 1;
-  unsigned pieces = tile->rows * tile->rowBytes / bytes;
-  auto number = [&](unsigned value) { return builder.getInt32(value); };
-
-  std::vector<Value *> loaded;
-  for (unsigned first = 0; first < pieces; first += WarpSize) {
-    Value *piece = builder.CreateAdd(emitLane(builder), number(first));
-    Value *run = builder.CreateUDiv(piece, number(lanesPerRow));
-    Value *column = builder.CreateAdd(
-        builder.CreateMul(builder.CreateUDiv(run, number(tile->rows)),
-                          number(lanesPerRow)),
-        builder.CreateURem(piece, number(lanesPerRow)));
-    Value *offset = builder.CreateAdd(
-        builder.CreateMul(builder.CreateURem(run, number(tile->rows)),
-                          tile->pitch),
-        builder.CreateMul(column, number(bytes)));
-    AccessCall access{isLoad ? AccessKind::Load : AccessKind::Store, bytes};
-    access.address = builder.CreatePtrAdd(x[0], offset);
-    if (pieces < WarpSize)
-      access.predicate = builder.CreateICmpULT(piece, number(pieces));
-    access.values.assign(x.begin() + 1, x.end() - 1);
-    loaded.push_back(emitAccess(builder, access, builder.getInt32Ty()));
-  }
-  return emitOpaque(builder,
-                    {"fragment", Variation::WithOperands, Pipe::Integer, 0},
-                    call.getType(), loaded);
 }
 
 Value *lowerAccess(IRBuilder<> &builder, CallInst &call, StringRef name) {
@@ -138,8 +67,6 @@ Value *lowerAccess(IRBuilder<> &builder, CallInst &call, StringRef name) {
     emitAsyncCopy(builder, x[0], x[1], bytes, nullptr);
     return builder.getTrue();
   }
-  if (name.consume_front("wmma.") && !name.contains(".mma."))
-    return lowerWmmaAccess(builder, call, name);
   return nullptr;
 }
 
@@ -252,6 +179,9 @@ Value *lowerNvvm(IRBuilder<> &builder, CallInst &call, StringRef name) {
   if (name.starts_with("shfl.") || name.starts_with("barrier.cta.") ||
       name == "bar.warp.sync" || name.starts_with("match.any.") ||
       name == "redux.sync.add" || name.starts_with("isspacep."))
+    return nullptr;
+  // These wait until inlining has shown their pointers' spaces.
+  if (name.starts_with("wmma.") && !name.contains(".mma."))
     return nullptr;
   // Their results stay unknown, but their lanes must still meet.
   if (name.starts_with("redux.sync.") || name.starts_with("match.all."))

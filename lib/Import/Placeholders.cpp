@@ -2,6 +2,7 @@
 
 #include "Placeholders.h"
 
+#include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 #include "llvm/IR/Module.h"
 
@@ -100,6 +101,22 @@ std::optional<Opaque> asOpaque(const CallBase &call) {
 
 Value *emitLane(IRBuilder<> &builder) {
   return builder.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
+}
+
+std::optional<unsigned> evidentSpace(const Value *pointer) {
+  auto spaceOf = [](const Value *object) -> std::optional<unsigned> {
+    if (const auto *variable = dyn_cast<GlobalVariable>(object))
+      return variable->getAddressSpace();
+    if (isa<AllocaInst>(object))
+      return Local;
+    return isa<Argument, LoadInst>(object) ? std::optional(Global)
+                                           : std::nullopt;
+  };
+  SmallVector<const Value *> objects;
+  getUnderlyingObjects(pointer, objects, nullptr, /*MaxLookup=*/0);
+  return !objects.empty() && all_equal(map_range(objects, spaceOf))
+             ? spaceOf(objects[0])
+             : std::nullopt;
 }
 
 } // namespace warptidy

@@ -23,6 +23,10 @@ enum AddressSpace : unsigned {
   Local = 5
 };
 
+/// The space that `pointer` is in, if all its origins agree. Pointers from
+/// parameters and from memory are taken to be global.
+std::optional<unsigned> evidentSpace(const llvm::Value *pointer);
+
 struct AccessCall {
   AccessKind kind = AccessKind::Load;
   unsigned bytes = 4;

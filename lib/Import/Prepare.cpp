@@ -91,6 +91,7 @@ ArrayRef<PrepareStep> prepareSteps() {
       {"fold-arithmetic",
        "Narrow doubles that hold floats, and settle tests of a pointer's space",
        foldArithmetic},
+      {"lower-wmma", "Spell out the accesses of WMMA's fragments", lowerWmma},
       {"unroll-loops", "Unroll small loops whole", unrollLoops},
       {"hoist-accesses", "Move invariant accesses out of loops", hoistAccesses},
       {"widen-accesses", "Fuse adjacent aligned accesses", widenAccesses}};

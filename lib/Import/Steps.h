@@ -41,6 +41,7 @@ void lowerLibraryCalls(llvm::Module &module, PassRunner &runner);
 void inlineCalls(llvm::Module &module, PassRunner &runner);
 void promoteVariables(llvm::Module &module, PassRunner &runner);
 void foldArithmetic(llvm::Module &module, PassRunner &runner);
+void lowerWmma(llvm::Module &module, PassRunner &runner);
 void unrollLoops(llvm::Module &module, PassRunner &runner);
 void hoistAccesses(llvm::Module &module, PassRunner &runner);
 void widenAccesses(llvm::Module &module, PassRunner &runner);
