@@ -64,7 +64,8 @@ void Meetings::arrive(unsigned site, LaneMask mask, const Lanes &members,
       named |= members.values[lane];
   });
   LaneMask absent = named & existing & ~mask;
-  if (!absent || (members.flags & Lanes::Loaded))
+  // A mask from data is right for the real data, if not for ours.
+  if (!absent || (members.flags & Lanes::FromData))
     return;
   std::array<double, WarpSize> &counts =
       arrivals[{kindOf(program->syncs[site]), named}];

@@ -112,10 +112,10 @@ unsigned mostLiveWords(func::FuncOp kernel, const LaneDataflow &dataflow) {
 }
 
 unsigned estimateRegisters(func::FuncOp kernel, const LaneDataflow &dataflow) {
-  // ptxas keeps a few for itself, and spends more to issue loads early.
+  // ptxas keeps a few for itself, and spends some to issue loads early.
   constexpr unsigned Reserved = 10;
-  unsigned live = mostLiveWords(kernel, dataflow);
-  return std::min(live + live / 8 + Reserved, MaxThreadRegisters);
+  return std::min(mostLiveWords(kernel, dataflow) + Reserved,
+                  MaxThreadRegisters);
 }
 
 } // namespace warptidy

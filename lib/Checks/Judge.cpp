@@ -133,6 +133,8 @@ Verdict Judge::judgeOccupancy() const {
                        predict(kernel, faults).bound != Bound::Latency,
                    "the kernel is not bound by latency, and what it would give "
                    "up has a price");
+  verdict.demoteIf(kernel.loopsOnData(),
+                   "how long it waits depends on the data");
   verdict.demoteIf(kernel.launch.blockAssumed() &&
                        volume(kernel.launch.block) <
                            uint64_t{SmSchedulers} * WarpSize,

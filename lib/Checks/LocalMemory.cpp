@@ -78,7 +78,8 @@ void checkVariable(const KernelProfile &kernel, unsigned index,
                        variable.bytes >
                            uint64_t{MaxThreadRegisters} * BankBytes,
                    "it is too large for registers");
-  verdict.demoteIf(variable.hasLibraryType, "a library's code indexes it");
+  verdict.demoteIf(variable.hasLibraryType || !variable.where.line,
+                   "it is a library's");
   report.add({{variable.where.line ? variable.where : kernel.kernel.where}},
              basis, verdict, std::move(diagnosis));
 }

@@ -12,6 +12,7 @@
 #include "llvm/Analysis/LoopInfo.h"
 #include "llvm/Analysis/OptimizationRemarkEmitter.h"
 #include "llvm/Analysis/ScalarEvolution.h"
+#include "llvm/Analysis/ScalarEvolutionExpressions.h"
 #include "llvm/Analysis/TargetTransformInfo.h"
 #include "llvm/Analysis/ValueTracking.h"
 #include "llvm/IR/Dominators.h"
@@ -23,8 +24,9 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-// The most instructions after unrolling: for any loop; for one that indexes a
-// local array; for one under `#pragma unroll`; and for the whole kernel.
+// The most instructions after unrolling: for any loop; for one that uses a
+// local array; for one whose counter indexes it, or that is under
+// `#pragma unroll`; and for the whole kernel.
 constexpr uint64_t PlainLimit = 600, ArrayLimit = 6000, PragmaLimit = 40000,
                    KernelLimit = 150000;
 /// Unrolling a loop can give those inside it constant bounds.
@@ -41,8 +43,16 @@ unsigned constantTrips(Loop &loop, ScalarEvolution &evolution) {
   return fewest;
 }
 
+bool stepsIn(const Loop &loop, const SCEV *value) {
+  return SCEVExprContains(value, [&](const SCEV *part) {
+    const auto *recurrence = dyn_cast<SCEVAddRecExpr>(part);
+    return recurrence && recurrence->getLoop() == &loop;
+  });
+}
+
 /// The instructions that unrolling would add, or none if the loop should stay.
-std::optional<uint64_t> growth(Loop &loop, unsigned trips) {
+std::optional<uint64_t> growth(Loop &loop, unsigned trips,
+                               ScalarEvolution &evolution) {
   std::optional<int> count =
       getOptionalIntLoopAttribute(&loop, "llvm.loop.unroll.count");
   if (trips == 0 ||
@@ -53,9 +63,11 @@ std::optional<uint64_t> growth(Loop &loop, unsigned trips) {
   for (BasicBlock *block : loop.blocks())
     for (Instruction &instruction : *block) {
       size += !isa<PHINode, CastInst, BranchInst>(instruction);
-      const Value *pointer = getLoadStorePointerOperand(&instruction);
-      if (pointer && isa<AllocaInst>(getUnderlyingObject(pointer)))
-        limit = ArrayLimit;
+      Value *pointer = getLoadStorePointerOperand(&instruction);
+      if (limit < PragmaLimit && pointer &&
+          isa<AllocaInst>(getUnderlyingObject(pointer)))
+        limit = stepsIn(loop, evolution.getSCEV(pointer)) ? PragmaLimit
+                                                          : ArrayLimit;
     }
   if (count || getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
       getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full"))
@@ -75,7 +87,7 @@ bool unrollOnce(Function &kernel, PassRunner &runner) {
   SmallVector<Loop *, 4> outermostFirst = loops.getLoopsInPreorder();
   for (Loop *loop : reverse(outermostFirst)) {
     unsigned trips = constantTrips(*loop, evolution);
-    std::optional<uint64_t> added = growth(*loop, trips);
+    std::optional<uint64_t> added = growth(*loop, trips, evolution);
     if (!added || size + *added > KernelLimit)
       continue;
     UnrollLoopOptions options{};
@@ -99,8 +111,7 @@ void unrollLoops(Module &module, PassRunner &runner) {
   for (Function *kernel : kernelsOf(module))
     for (unsigned round = 0; round < MostRounds && unrollOnce(*kernel, runner);
          ++round)
-      runner.run(*kernel,
-                 ("instsimplify,sroa<preserve-cfg>," + Simplify).str());
+      runner.run(*kernel, (Simplify + ",sroa<preserve-cfg>," + Simplify).str());
 }
 
 } // namespace warptidy

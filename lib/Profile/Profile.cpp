@@ -31,13 +31,16 @@ BlockDemand KernelProfile::demand() const {
           resources.staticShared + launch.dynamicShared};
 }
 
+bool KernelProfile::loopsOnData() const {
+  return std::any_of(branches.begin(), branches.end(),
+                     [](const Branch &branch) {
+                       return branch.countsTrips && branch.conditionFromData;
+                     });
+}
+
 bool KernelProfile::sizeIsKnown() const {
   return !launch.gridAssumed && !launch.blockAssumed() &&
-         launch.assumed.empty() && gaps.empty() &&
-         std::none_of(branches.begin(), branches.end(),
-                      [](const Branch &branch) {
-                        return branch.countsTrips && branch.conditionFromData;
-                      });
+         launch.assumed.empty() && gaps.empty() && !loopsOnData();
 }
 
 std::optional<Obstacle> KernelProfile::obstacle() const {

@@ -73,7 +73,7 @@ __global__ void usesCub(int *v, int *sums) {
 
 void launch(float *v, int *w) {
   void *arguments[] = {&v};
-  cudaLaunchCooperativeKernel(gridWide, 108, 256, arguments);
+  cudaLaunchCooperativeKernel((void *)gridWide, 108, 256, arguments);
   reducesWarps<<<65536, 256>>>(v);
   oddRows<<<8192, 256>>>(v);
   findsFirst<<<1024, 256>>>(v, w, 100);

@@ -69,7 +69,7 @@ __global__ void tensor(float *c, const half *a) {
   fragment<matrix_b, 16, 16, 16, half, col_major> right;
   fragment<accumulator, 16, 16, 16, float> sum;
   fill_fragment(sum, 0);
-  load_matrix_sync(left, a, 16);
+  load_matrix_sync(left, a, 16); // expect: warp-uncoalesced-access bytes=4 transactions=8
   load_matrix_sync(right, a, 16);
   mma_sync(sum, left, right, sum);
   store_matrix_sync(c, sum, 16, mem_row_major); // expect: none kind=store certainty=exact

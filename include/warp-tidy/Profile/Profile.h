@@ -306,6 +306,8 @@ struct KernelProfile {
   BlockDemand demand() const;
   std::optional<Obstacle> obstacle() const;
   Occupancy occupancy() const;
+  /// Whether loaded values decide some loop's trips.
+  bool loopsOnData() const;
   /// Whether how much work is done rests on no guess and no unseen code.
   bool sizeIsKnown() const;
 };
