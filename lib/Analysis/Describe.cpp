@@ -61,6 +61,7 @@ public:
       buffer.read = streams[0];
       buffer.written = streams[1];
       buffer.name = slot.symbol;
+      buffer.accessStarts = tally.sharedUse.starts[profile.buffers.size() - 1];
       buffer.isNeverShared =
           tally.sharedUse.isNeverShared(profile.buffers.size() - 1);
       if (auto fact = facts.variables.find(slot.symbol);

@@ -21,13 +21,22 @@ bool hasOnlyPlainAccesses(mlir::Value address) {
 } // namespace
 
 SharedUse::SharedUse(const Program &program)
-    : program(&program), isExchanged(program.buffers.size()) {}
+    : starts(program.buffers.size()), program(&program),
+      isExchanged(program.buffers.size()) {}
 
 unsigned SharedUse::storageOf(unsigned buffer) const {
   return program->buffers[buffer].bytes ? buffer : 0;
 }
 
 void SharedUse::add(unsigned buffer, const Request &request, unsigned warp) {
+  const BufferSlot &array = program->buffers[buffer];
+  starts[buffer].resize(std::min<uint64_t>(array.bytes, 1 << 20));
+  for (LaneMask rest = request.mask; rest; rest &= rest - 1)
+    if (uint64_t byte =
+            request.addresses[llvm::countr_zero(rest)] - array.offset;
+        byte < starts[buffer].size())
+      starts[buffer][byte] = true;
+
   unsigned storage = storageOf(buffer);
   for (LaneMask rest = request.mask; rest && !isExchanged[storage];
        rest &= rest - 1) {

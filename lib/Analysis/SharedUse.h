@@ -19,6 +19,9 @@ public:
   /// can reach the buffer.
   bool isNeverShared(unsigned buffer) const;
 
+  /// For each static shared array, the bytes at which some access began.
+  std::vector<std::vector<bool>> starts;
+
 private:
   /// All arrays of dynamic shared memory are one.
   unsigned storageOf(unsigned buffer) const;

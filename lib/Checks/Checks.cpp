@@ -54,6 +54,7 @@ Assessment runChecks(const KernelProfile &kernel, double minSpeedup) {
   if (cost) {
     Gain all = {*cost->microseconds,
                 *predict(kernel, reporter.remedies).microseconds};
+    cost->modelMicroseconds = all.before;
     cost->speedup = roundedTo(3, all.speedup());
     cost->roofline = roundedTo(2, cost->roofline);
     cost->microseconds = kernel.sizeIsKnown()

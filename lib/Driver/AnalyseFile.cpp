@@ -1,141 +1,16 @@
-//===- AnalyseFile.cpp - The pipeline, for one file -----------------------===//
+//===- AnalyseFile.cpp - One file's whole result --------------------------===//
 
 #include "AnalyseFile.h"
 
-#include "Registers.h"
+#include "Prover.h"
 
-#include "warp-tidy/Analysis/KernelAnalysis.h"
-#include "warp-tidy/Checks/Checks.h"
-#include "warp-tidy/Dialect/Simt.h"
-#include "warp-tidy/Frontend/Includes.h"
-#include "warp-tidy/Frontend/SourceText.h"
-#include "warp-tidy/Import/Import.h"
-#include "warp-tidy/Import/Prepare.h"
-
-#include "llvm/IR/LLVMContext.h"
-#include "llvm/IR/Module.h"
+#include "warp-tidy/Fixes/Edits.h"
+#include "warp-tidy/Report/Pictures.h"
 
 using namespace llvm;
 
 namespace warptidy {
 namespace {
-
-constexpr unsigned DefaultCapability = 80;
-
-/// `scan` picks every `scan<...>` too.
-bool isWanted(StringRef kernel, const Options &options) {
-  return !options.kernels || options.kernels->match(kernel) ||
-         options.kernels->match(templateName(kernel));
-}
-
-bool hasParameter(const KernelFact &kernel, StringRef name) {
-  return any_of(kernel.parameters, [&](const ParameterFact &parameter) {
-    return parameter.name == name ||
-           is_contained(make_second_range(parameter.fields), name);
-  });
-}
-
-/// The kernel's launch sites, or none, with the options on top.
-std::vector<LaunchFacts> launchesOf(const KernelFact &kernel,
-                                    const Options &options) {
-  PartialLaunch given = options.launch;
-  given.arguments.clear();
-  for (const auto &argument : options.launch.arguments)
-    if (hasParameter(kernel, argument.first))
-      given.arguments.insert(argument);
-
-  std::vector<LaunchFacts> launches;
-  for (LaunchFacts site : kernel.launches.empty() ? std::vector<LaunchFacts>(1)
-                                                  : kernel.launches) {
-    // A likely grid was worked out for the sizes that the options replace.
-    if (!given.arguments.empty() || given.block[0])
-      site.likely.grid = {};
-    LaunchFacts launch = {given, given,
-                          given.block[0] ? LaunchOrigin::Option : site.origin,
-                          site.sites, site.isOneCase && !given.block[0]};
-    launch.known.fillFrom(site.known);
-    launch.likely.fillFrom(site.likely);
-    addDistinct(launches, launch);
-  }
-  return launches;
-}
-
-Error profileKernel(Function *function, const KernelFact &kernel,
-                    const SourceFacts &facts, const Gpu &gpu,
-                    const Options &options, mlir::MLIRContext &context,
-                    std::vector<KernelProfile> &profiles) {
-  if (!function || function->isDeclaration())
-    return createStringError("Clang generated no code for it");
-  mlir::OwningOpRef<mlir::func::FuncOp> imported =
-      translateKernel(*function, facts, context);
-  std::string problem;
-  mlir::ScopedDiagnosticHandler handler(
-      &context,
-      [&](mlir::Diagnostic &diagnostic) { problem = diagnostic.str(); });
-  if (failed(structureControlFlow(*imported)))
-    return createStringError("its control flow could not be followed: " +
-                             problem);
-
-  Expected<KernelAnalysis> analysis =
-      KernelAnalysis::create(*imported, kernel, facts, gpu);
-  if (!analysis)
-    return analysis.takeError();
-  for (const LaunchFacts &site : launchesOf(kernel, options))
-    for (const Launch &launch : analysis->completeLaunch(site)) {
-      Expected<KernelProfile> profile = analysis->profile(launch);
-      if (!profile)
-        return profile.takeError();
-      profiles.push_back(std::move(*profile));
-    }
-  return Error::success();
-}
-
-std::vector<KernelProfile> profileKernels(Compiled &compiled, const Gpu &gpu,
-                                          const Options &options,
-                                          Result &result) {
-  std::vector<KernelFact> &kernels = compiled.facts.kernels;
-  erase_if(kernels, [&](const KernelFact &kernel) {
-    return !isWanted(kernel.name, options);
-  });
-  std::vector<KernelProfile> profiles;
-  if (!compiled.module) {
-    for (const KernelFact &kernel : kernels)
-      result.skipped.push_back(
-          {kernel.where, kernel.name, "the file does not compile"});
-    return profiles;
-  }
-  std::set<StringRef> symbols;
-  for (const KernelFact &kernel : kernels)
-    symbols.insert(kernel.symbol);
-  for (Function &function : *compiled.module)
-    if (function.getCallingConv() == CallingConv::PTX_Kernel &&
-        !symbols.count(function.getName()))
-      function.deleteBody();
-  prepare(*compiled.module);
-
-  mlir::DialectRegistry registry;
-  simt::registerKernelDialects(registry);
-  mlir::MLIRContext context(registry, mlir::MLIRContext::Threading::DISABLED);
-  context.loadAllAvailableDialects();
-  for (const KernelFact &kernel : kernels)
-    if (Error error =
-            profileKernel(compiled.module->getFunction(kernel.symbol), kernel,
-                          compiled.facts, gpu, options, context, profiles))
-      result.skipped.push_back(
-          {kernel.where, kernel.name, toString(std::move(error))});
-  return profiles;
-}
-
-void addFindings(const KernelProfile &profile, const Options &options,
-                 Result &result) {
-  Assessment assessment = runChecks(profile, options.minSpeedup);
-  KernelRow &row = result.kernels.emplace_back(toRow(profile));
-  row.cost = assessment.cost;
-  if (auto worst = min_element(assessment.findings, outranks);
-      worst != assessment.findings.end() && worst->severity != Severity::Remark)
-    row.worstCheck = worst->check;
-  append_range(result.findings, assessment.findings);
-}
 
 /// A kernel stays if it, or a helper that it calls, is in one of the headers.
 void keepOnlyHeaders(const std::set<std::string> &headers, Result &result) {
@@ -156,16 +31,17 @@ void keepOnlyHeaders(const std::set<std::string> &headers, Result &result) {
   });
 }
 
-void addExcerpts(Result &result) {
+void addExcerpts(Result &result, const Overrides &overrides) {
   std::map<std::string, std::string> texts;
   auto quote = [&](auto &item) {
     auto [entry, isNew] = texts.try_emplace(item.where.file);
     if (isNew)
-      entry->second =
-          expectedToOptional(readSource(item.where.file)).value_or("");
+      entry->second = expectedToOptional(readSource(item.where.file, overrides))
+                          .value_or("");
     item.excerpt = sourceLine(entry->second, item.where.line);
   };
   for_each(result.errors, quote);
+  for_each(result.pictures, quote);
   for (Finding &finding : result.findings) {
     quote(finding);
     quote(finding.fix);
@@ -173,55 +49,70 @@ void addExcerpts(Result &result) {
   }
 }
 
+void addPictures(const Analysis &analysis, const Location &line,
+                 const Twine &heading, Result &result) {
+  for (const KernelProfile &profile : analysis.profiles)
+    for (Note picture : drawLine(profile, [&](const Location &where) {
+           return where.line == line.line && realPath(where.file) == line.file;
+         })) {
+      picture.message = (heading + picture.message).str();
+      result.pictures.push_back(std::move(picture));
+    }
+}
+
+/// Keeps the line's findings, and draws it before and after their fixes.
+void explain(const Analysis &analysis, Prover &prover, const Location &line,
+             Result &result) {
+  erase_if(result.findings, [&](const Finding &finding) {
+    return finding.where.line != line.line ||
+           realPath(finding.where.file) != line.file;
+  });
+  addPictures(analysis, line, "", result);
+  for (const Finding &finding : result.findings)
+    if (const Analysis *after = prover.analysisAfter(finding.fix.edits)) {
+      size_t first = result.pictures.size();
+      addPictures(*after,
+                  {line.file, lineAfter(finding.fix.edits, finding.where,
+                                        analysis.job.overrides)},
+                  AfterFix, result);
+      for (Note &picture : drop_begin(result.pictures, first))
+        picture.where = {finding.where.file, finding.where.line};
+    }
+}
+
 } // namespace
 
-Result analyseFile(const Input &input, const Options &options) {
-  Result result{1};
+Result analyseFile(const Input &input, const Options &options,
+                   const Overrides &overrides) {
   if (!input.problem.empty()) {
+    Result result{1};
     result.errors.push_back({{normalisedPath(input.file)}, input.problem});
     return result;
   }
-  Gpu gpu = options.gpu.value_or(typicalGpu(
-      input.flags.capability ? input.flags.capability : DefaultCapability));
-  gpu.megahertz = options.megahertz.value_or(gpu.megahertz);
-  CompileJob job = {input.file,
-                    input.flags,
-                    input.toolkit && !options.headersAreChosen
-                        ? input.toolkit
-                        : options.toolkit,
-                    gpu.architecture.capability,
-                    options.instances,
-                    gpu};
-  if (job.toolkit)
-    job.capability = job.toolkit->nearestCapability(job.capability);
-
-  LLVMContext context;
-  Compiled compiled = compile(job, context);
-  result.errors = std::move(compiled.errors);
-  copy_if(compiled.skipped, std::back_inserter(result.skipped),
-          [&](const Skipped &skipped) {
-            return skipped.kernel.empty() || isWanted(skipped.kernel, options);
-          });
-
-  std::vector<KernelProfile> profiles =
-      profileKernels(compiled, gpu, options, result);
-  if (Error error = settleRegisters(profiles, job, options)) {
-    Location file = {normalisedPath(input.file)};
-    std::string message =
-        "register counts are estimates, because " + toString(std::move(error));
-    if (options.registerMode == RegisterMode::Nvcc)
-      result.errors.push_back({file, message});
-    else
-      result.skipped.push_back({file, "", message});
+  Analysis analysis(input, options, overrides);
+  Result result = analysis.result;
+  Prover prover(input, options, analysis);
+  // Of a site's findings, only the one that will be shown needs a fix.
+  std::map<std::pair<Location, std::string>, size_t> shown;
+  for (size_t index = 0; index < analysis.origins.size(); ++index) {
+    const Finding &finding = result.findings[index];
+    size_t &best =
+        shown.try_emplace({finding.where, finding.check}, index).first->second;
+    if (precedes(finding, result.findings[best]))
+      best = index;
   }
-  for (const KernelProfile &profile : profiles)
-    addFindings(profile, options, result);
-  for (Finding &finding : runHostChecks(compiled.facts.host))
-    if (isWanted(finding.kernel, options))
-      result.findings.push_back(std::move(finding));
+  for (size_t index : make_second_range(shown)) {
+    Finding &finding = result.findings[index];
+    if (options.explained
+            ? finding.where.line == options.explained->line
+            : options.showRemarks || finding.severity != Severity::Remark)
+      prover.addFix(finding, analysis.profiles[analysis.origins[index]]);
+  }
+  if (options.explained)
+    explain(analysis, prover, *options.explained, result);
   if (!input.headers.empty())
     keepOnlyHeaders(input.headers, result);
-  addExcerpts(result);
+  addExcerpts(result, overrides);
   return result;
 }
 

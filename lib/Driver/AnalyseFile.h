@@ -1,4 +1,4 @@
-//===- AnalyseFile.h - The pipeline, for one file -------------------------===//
+//===- AnalyseFile.h - One file's whole result ----------------------------===//
 
 #ifndef WARP_TIDY_DRIVER_ANALYSEFILE_H
 #define WARP_TIDY_DRIVER_ANALYSEFILE_H
@@ -6,12 +6,14 @@
 #include "Inputs.h"
 
 #include "warp-tidy/Frontend/Flags.h"
+#include "warp-tidy/Frontend/SourceText.h"
 #include "warp-tidy/Profile/Result.h"
 
 namespace warptidy {
 
 /// Findings are not yet merged by site.
-Result analyseFile(const Input &input, const Options &options);
+Result analyseFile(const Input &input, const Options &options,
+                   const Overrides &overrides = {});
 
 } // namespace warptidy
 

@@ -3,10 +3,12 @@
 #include "warp-tidy/Driver/Driver.h"
 
 #include "AnalyseFile.h"
+#include "Fixing.h"
 #include "Workers.h"
 
 #include "warp-tidy/Checks/Checks.h"
 #include "warp-tidy/Profile/ResultJson.h"
+#include "warp-tidy/Report/Patch.h"
 #include "warp-tidy/Report/Report.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -14,6 +16,7 @@
 
 #include <chrono>
 #include <cmath>
+#include <filesystem>
 
 using namespace llvm;
 
@@ -65,15 +68,15 @@ private:
   bool isWanted, isShown = false;
 };
 
-Result analyse(ArrayRef<Input> inputs, const Options &options) {
+std::vector<Result> analyse(ArrayRef<Input> inputs, const Options &options) {
   std::vector<std::string> files;
   for (const Input &input : inputs)
     files.push_back(input.file);
   Progress progress(files.size(), !options.quiet);
-  return merge(runWorkers(
+  return runWorkers(
       files, {options.jobs, options.secondsPerFile, options.megabytesPerFile},
       [&](size_t index) { return analyseFile(inputs[index], options); },
-      [&](size_t finished) { progress.update(finished); }));
+      [&](size_t finished) { progress.update(finished); });
 }
 
 /// A misspelt name must not pass for one that made no difference.
@@ -106,10 +109,30 @@ void rejectUnknownTemplates(const Options &options, Result &result) {
                                    suggestion(name, names)});
 }
 
-Error writeReport(const Result &result, const Options &options) {
+Error printPlan(raw_ostream &out, const Plan &plan) {
+  std::string here = realPath(".");
+  for (const auto &[file, text] : plan.texts) {
+    const std::string &original = plan.originals.at(file);
+    Encoding encoding(original);
+    if (encoding.unitBytes > 1)
+      return createStringError("a patch cannot hold '" + file +
+                               "', which is not in UTF-8; use --fix");
+    printPatch(out,
+               std::filesystem::path(file).lexically_relative(here).string(),
+               original, encoding.mark + text);
+  }
+  return Error::success();
+}
+
+Error writeReport(const Result &result, const Plan &plan,
+                  const Options &options) {
   bool isText = options.format == OutputFormat::Text;
-  auto write = [&](raw_ostream &out) {
-    if (isText)
+  auto write = [&](raw_ostream &out) -> Error {
+    if (options.diff)
+      return printPlan(out, plan);
+    if (isText && options.explained)
+      printExplanation(out, result);
+    else if (isText)
       printText(out, result, options.showRemarks);
     else
       out << toJson(result);
@@ -121,7 +144,8 @@ Error writeReport(const Result &result, const Options &options) {
   if (!options.outputFile.empty() && options.outputFile != "-")
     return writeToOutput(options.outputFile, write);
   outs().enable_colors(outs().has_colors() && !std::getenv("NO_COLOR"));
-  cantFail(write(outs()));
+  if (Error error = write(outs()))
+    return error;
   outs().flush();
   std::error_code failure = outs().error();
   outs().clear_error();
@@ -149,14 +173,44 @@ int runCommand(ArrayRef<const char *> arguments) {
   Expected<std::vector<Input>> inputs = findInputs(*options);
   if (!inputs)
     return fail(inputs.takeError());
-  Result result = analyse(*inputs, *options);
+  std::vector<Result> results = analyse(*inputs, *options);
+  checkFixesAcrossFiles(*inputs, *options, {}, results);
+  Result result = merge(results);
+  locateEditsInFiles(result);
   rejectUnusedAssumptions(*options, result);
   rejectUnknownTemplates(*options, result);
+  if (options->explained && result.pictures.empty() &&
+      result.findings.empty() && result.errors.empty())
+    result.errors.push_back({{options->inputs[0]},
+                             formatv("no analysed kernel has its name, an "
+                                     "access or a condition on line {0}",
+                                     options->explained->line)});
 
-  Error unwritten = writeReport(result, *options);
+  Plan plan;
+  auto attempt = [&](Error error) {
+    handleAllErrors(std::move(error), [&](const ErrorInfoBase &info) {
+      result.errors.push_back({{}, info.message()});
+    });
+  };
+  if (options->fix || options->diff)
+    attempt(planFixes(*inputs, *options, std::move(results)).moveInto(plan));
+  if (!options->exportFile.empty())
+    attempt(writeToOutput(options->exportFile, [&](raw_ostream &out) {
+      printReplacements(out, result, options->unsafeFixes);
+      return Error::success();
+    }));
+  size_t errors = result.errors.size();
+  if (options->fix)
+    attempt(writeFiles(plan));
+  if (options->fix && !options->quiet && errors == result.errors.size())
+    errs() << formatv("applied {0} fix{1} to {2} file{3}\n", plan.fixes,
+                      plan.fixes == 1 ? "" : "es", plan.texts.size(),
+                      plan.texts.size() == 1 ? "" : "s");
+
+  Error unwritten = writeReport(result, plan, *options);
   errs().enable_colors(errs().has_colors() && !std::getenv("NO_COLOR"));
   printErrors(errs(), result);
-  if (!options->quiet)
+  if (!options->quiet && !options->explained)
     printTotals(errs(), result,
                 options->showRemarks || options->format != OutputFormat::Text);
   if (unwritten)

@@ -4,6 +4,8 @@
 
 #include "GpuFile.h"
 
+#include "warp-tidy/Frontend/SourceText.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/CommandLine.h"
 #include "llvm/Support/Threading.h"
@@ -19,6 +21,7 @@ constexpr const char *Overview =
     "finds warp divergence, uncoalesced access, bank conflicts and low "
     "occupancy in CUDA kernels.\n\n"
     "  Flags for the compiler, as nvcc or clang takes them, go after '--'.\n"
+    "  'warp-tidy explain FILE:LINE' draws what one warp does at that line.\n"
     "  'warp-tidy rule CHECK' prints a check's page of the manual.\n";
 
 /// The options as they were typed.
@@ -70,6 +73,13 @@ struct Typed {
   cl::opt<unsigned> megabytes{
       "memory-limit", Value("MiB"), cl::init(8192),
       cl::desc("For each file; 0 for none. Default: 8192")};
+
+  Flag fix{"fix", cl::desc("Apply the safe fixes")};
+  Flag diff{"diff", cl::desc("Print them as a patch, in place of the report")};
+  Flag unsafeFixes{"unsafe-fixes",
+                   cl::desc("Include the fixes that need review")};
+  Text exportFixes{"export-fixes", Value("file"),
+                   cl::desc("Write them as YAML for clang-apply-replacements")};
 
   cl::opt<OutputFormat> format{
       "output-format", cl::desc("The report's form"),
@@ -208,10 +218,34 @@ Error chooseRule(ArrayRef<std::string> words, Options &options) {
                                           " (see --list-checks)");
 }
 
+Error chooseLine(Options &options) {
+  auto [file, number] = StringRef(options.inputs.back()).rsplit(':');
+  // A finding's location, with its column, is taken too.
+  if (unsigned line = 0; !file.rsplit(':').second.getAsInteger(10, line))
+    std::tie(file, number) = file.rsplit(':');
+  Location line = {realPath(file)};
+  if (options.inputs.size() != 2 || number.getAsInteger(10, line.line) ||
+      line.line == 0)
+    return createStringError("'explain' needs one FILE:LINE");
+  options.explained = line;
+  options.inputs = {file.str()};
+  return Error::success();
+}
+
 Error interpret(const Typed &typed, Options &options) {
   append_range(options.inputs, typed.inputs);
   if (!options.inputs.empty() && options.inputs[0] == "rule")
     return chooseRule(ArrayRef(options.inputs).drop_front(), options);
+  if (!options.inputs.empty() && options.inputs[0] == "explain")
+    if (Error error = chooseLine(options))
+      return error;
+  options.fix = typed.fix;
+  options.diff = typed.diff;
+  options.unsafeFixes = typed.unsafeFixes;
+  options.exportFile = typed.exportFixes;
+  if (options.fix && options.diff)
+    return createStringError(
+        "--diff shows what --fix would do; give one of them");
   options.database = typed.database;
   append_range(options.instances, typed.instances);
   for (StringRef instance : options.instances)

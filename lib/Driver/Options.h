@@ -44,7 +44,15 @@ struct Options {
   unsigned secondsPerFile = 0;
   unsigned megabytesPerFile = 0;
 
+  // What to do with fixes.
+  bool fix = false;
+  bool diff = false;
+  bool unsafeFixes = false;
+  std::string exportFile;
+
   // What to print.
+  /// The line that `explain` asks about, with its file's real path.
+  std::optional<Location> explained;
   double minSpeedup = 0;
   OutputFormat format = OutputFormat::Text;
   std::string outputFile;

@@ -2,8 +2,7 @@
 
 #include "AccessFacts.h"
 
-#include "Spellings.h"
-
+#include "warp-tidy/Frontend/Spellings.h"
 #include "warp-tidy/Hardware/Memory.h"
 
 #include "clang/AST/ASTContext.h"

@@ -3,8 +3,7 @@
 #ifndef WARP_TIDY_FRONTEND_ACCESSFACTS_H
 #define WARP_TIDY_FRONTEND_ACCESSFACTS_H
 
-#include "UserCode.h"
-
+#include "warp-tidy/Frontend/UserCode.h"
 #include "warp-tidy/Profile/SourceFacts.h"
 
 namespace clang {

@@ -2,7 +2,7 @@
 
 #include "BranchMarks.h"
 
-#include "Spellings.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/Builtins.h"

@@ -10,8 +10,7 @@
 #ifndef WARP_TIDY_FRONTEND_BRANCHMARKS_H
 #define WARP_TIDY_FRONTEND_BRANCHMARKS_H
 
-#include "UserCode.h"
-
+#include "warp-tidy/Frontend/UserCode.h"
 #include "warp-tidy/Profile/SourceFacts.h"
 
 namespace clang {

@@ -10,6 +10,7 @@
 #include "warp-tidy/Frontend/SourceText.h"
 
 #include "clang/AST/ASTConsumer.h"
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/CompilerInstance.h"
@@ -87,15 +88,24 @@ invocationFor(const CompileJob &job, ErrorLog &log,
   return invocation;
 }
 
+/// All that an AST refers to.
+struct Parse {
+  ErrorLog log;
+  std::unique_ptr<CompilerInstance> compiler;
+  IntrusiveRefCntPtr<ASTContext> ast;
+};
+
 /// With `repairs`, a file that has errors which they would cure is only read.
 Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
                           llvm::LLVMContext &context, Repairs *repairs) {
-  ErrorLog log;
+  auto parse = std::make_shared<Parse>();
+  ErrorLog &log = parse->log;
   auto files = createSourceFiles(overrides);
   std::optional<Compiled> result;
   if (std::unique_ptr<CompilerInvocation> invocation =
           invocationFor(job, log, files)) {
-    CompilerInstance compiler(std::move(invocation));
+    parse->compiler = std::make_unique<CompilerInstance>(std::move(invocation));
+    CompilerInstance &compiler = *parse->compiler;
     compiler.setVirtualFileSystem(files);
     compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
     log.watch(compiler);
@@ -105,6 +115,7 @@ Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
         *repairs = log.repairs;
       if (repairs && !repairs->empty())
         return;
+      parse->ast = compiler.getASTContextPtr();
       settleSharedVariables(declarations);
       if (llvm::none_of(
               errors, [](const CompileError &error) { return error.isFatal; }))
@@ -113,8 +124,10 @@ Compiled parseAndGenerate(const CompileJob &job, const Overrides &overrides,
     ParseAction action(finish);
     compiler.ExecuteAction(action);
   }
-  if (result)
+  if (result) {
+    result->ast = {parse, parse->ast.get()};
     return std::move(*result);
+  }
   Compiled failed;
   for (const CompileError &error : log.errors)
     failed.errors.push_back(error.shown);
@@ -156,7 +169,7 @@ std::string instantiations(ArrayRef<std::string> instances,
 
 Compiled compile(const CompileJob &job, llvm::LLVMContext &context) {
   Location wholeFile = {normalisedPath(job.file)};
-  Expected<std::string> text = readSource(job.file);
+  Expected<std::string> text = readSource(job.file, job.overrides);
   if (!text)
     return {
         nullptr,
@@ -164,11 +177,11 @@ Compiled compile(const CompileJob &job, llvm::LLVMContext &context) {
         {{wholeFile, "cannot read this file: " + toString(text.takeError())}}};
 
   registerSharedAttribute();
-  Overrides overrides;
+  Overrides overrides = job.overrides;
   Compiled compiled = repairAndGenerate(job, overrides, context);
   if (std::string code = instantiations(job.instances, compiled);
       !code.empty()) {
-    overrides.try_emplace(pathForClang(job), *text).first->second += code;
+    overrides.try_emplace(realPath(job.file), *text).first->second += code;
     compiled = repairAndGenerate(job, overrides, context);
   }
   if (compiled.errors.size() > MostErrorsShown)

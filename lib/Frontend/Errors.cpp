@@ -2,7 +2,7 @@
 
 #include "Errors.h"
 
-#include "Spellings.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ExprCXX.h"
 #include "clang/Basic/DiagnosticSema.h"

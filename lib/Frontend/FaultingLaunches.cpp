@@ -2,10 +2,11 @@
 
 #include "HostInterpreter.h"
 #include "HostMemory.h"
-#include "HostSyntax.h"
 #include "KernelFacts.h"
 #include "LaunchSites.h"
-#include "Spellings.h"
+
+#include "warp-tidy/Frontend/HostSyntax.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/Support/SaveAndRestore.h"

@@ -7,9 +7,10 @@
 #include "HostMemory.h"
 #include "KernelFacts.h"
 #include "LaunchSites.h"
-#include "Promotions.h"
 #include "SourceFiles.h"
-#include "Spellings.h"
+
+#include "warp-tidy/Frontend/Promotions.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

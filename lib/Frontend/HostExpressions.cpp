@@ -2,7 +2,7 @@
 
 #include "HostInterpreter.h"
 
-#include "Spellings.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/StringSwitch.h"

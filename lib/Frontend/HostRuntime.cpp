@@ -1,7 +1,8 @@
 //===- HostRuntime.cpp - The host interpreter's calls of the CUDA runtime -===//
 
 #include "HostInterpreter.h"
-#include "HostSyntax.h"
+
+#include "warp-tidy/Frontend/HostSyntax.h"
 
 #include "llvm/ADT/StringSwitch.h"
 

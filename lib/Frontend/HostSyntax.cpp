@@ -1,9 +1,9 @@
 //===- HostSyntax.cpp - Small questions about host code -------------------===//
 
-#include "HostSyntax.h"
+#include "warp-tidy/Frontend/HostSyntax.h"
 
-#include "Spellings.h"
-#include "UserCode.h"
+#include "warp-tidy/Frontend/Spellings.h"
+#include "warp-tidy/Frontend/UserCode.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"

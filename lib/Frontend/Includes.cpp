@@ -12,11 +12,6 @@ using namespace llvm;
 
 namespace warptidy {
 
-std::string realPath(StringRef path) {
-  SmallString<128> real;
-  return (sys::fs::real_path(path, real) ? path : real.str()).str();
-}
-
 const std::vector<std::string> &
 IncludeScanner::namesIn(const std::string &file) {
   auto [entry, isNew] = names.try_emplace(file);

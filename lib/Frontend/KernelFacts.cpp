@@ -2,7 +2,7 @@
 
 #include "KernelFacts.h"
 
-#include "Spellings.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -3,9 +3,10 @@
 #include "LaunchSites.h"
 
 #include "HostInterpreter.h"
-#include "HostSyntax.h"
 #include "KernelFacts.h"
-#include "Spellings.h"
+
+#include "warp-tidy/Frontend/HostSyntax.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "llvm/ADT/MapVector.h"

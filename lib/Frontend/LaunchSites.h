@@ -3,8 +3,7 @@
 #ifndef WARP_TIDY_FRONTEND_LAUNCHSITES_H
 #define WARP_TIDY_FRONTEND_LAUNCHSITES_H
 
-#include "UserCode.h"
-
+#include "warp-tidy/Frontend/UserCode.h"
 #include "warp-tidy/Hardware/Gpu.h"
 #include "warp-tidy/Profile/Launch.h"
 

@@ -44,13 +44,44 @@ public:
     SmallString<128> absolute(target);
     note(sys::fs::make_absolute(absolute));
     std::string name = path("link" + Twine(links++));
-    note(sys::fs::create_link(absolute, name));
+    note(sys::fs::create_link(hasShadow ? path("shadow" + realPath(absolute))
+                                        : absolute.str(),
+                              name));
     return name;
+  }
+
+  /// Makes later links lead into a copy of the file system that has `text` in
+  /// `file`. Only the folders on the way there are real.
+  void shadow(StringRef file, StringRef text) {
+    if (failure)
+      return;
+    hasShadow = true;
+    std::string real = "/";
+    for (StringRef step : split(file.drop_front(), '/')) {
+      std::string copy = path("shadow" + StringRef(real).drop_back());
+      if (shadowed.insert(real).second) {
+        note(sys::fs::remove(copy));
+        note(sys::fs::create_directory(copy, /*IgnoreExisting=*/false));
+        // A link that is still there would lead the rest into the user's files.
+        if (failure)
+          return;
+        std::error_code code;
+        for (sys::fs::directory_iterator entry(real, code, false), end;
+             !code && entry != end; entry.increment(code))
+          note(sys::fs::create_link(
+              entry->path(), copy + "/" + sys::path::filename(entry->path())));
+      }
+      real += (step + "/").str();
+    }
+    // It is still a link to the user's file, which must not be written.
+    note(sys::fs::remove(path("shadow" + file)));
+    if (!failure)
+      write(("shadow" + file).str(), text);
   }
 
   std::string write(StringRef name, StringRef text) {
     std::error_code code;
-    raw_fd_ostream out(path(name), code);
+    raw_fd_ostream out(path(name), code, sys::fs::CD_CreateNew);
     if (!code) {
       out << text;
       out.close();
@@ -71,6 +102,8 @@ private:
 
   StringRef folder;
   unsigned links = 0;
+  bool hasShadow = false;
+  std::set<std::string> shadowed;
 };
 
 std::vector<std::string> switches(const CompileFlags &flags) {
@@ -160,7 +193,7 @@ MachineReport readPtxasOutput(StringRef text) {
 }
 
 Expected<MachineReport> askNvcc(const Toolkit &toolkit, const CompileJob &job) {
-  Expected<std::string> source = readSource(job.file);
+  Expected<std::string> source = readSource(job.file, job.overrides);
   if (!source)
     return source.takeError();
   SmallString<128> folder;
@@ -181,6 +214,9 @@ Expected<MachineReport> askNvcc(const Toolkit &toolkit, const CompileJob &job) {
                                         "-o",
                                         workspace.path("out.cubin")};
   append_range(arguments, switches(job.flags));
+  for (const auto &[file, text] : job.overrides)
+    if (file != realPath(job.file))
+      workspace.shadow(file, text);
   addInputs(job, *source, workspace, arguments);
   if (workspace.failure)
     return createStringError("cannot write a temporary file: " +

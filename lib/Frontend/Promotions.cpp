@@ -6,9 +6,9 @@
 //
 //===----------------------------------------------------------------------===//
 
-#include "Promotions.h"
+#include "warp-tidy/Frontend/Promotions.h"
 
-#include "Spellings.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"
@@ -122,6 +122,17 @@ PromotionFact describe(const ASTContext &context, const Expr &whole,
 }
 
 } // namespace
+
+std::vector<const Expr *> findAccidents(const ASTContext &context,
+                                        const FunctionDecl &function) {
+  std::vector<const Expr *> accidents;
+  forEachStatement(function.getBody(), [&](Stmt &statement) {
+    Sources sources(context);
+    if (const Expr *whole = accidentAt(statement, sources))
+      accidents.push_back(whole);
+  });
+  return accidents;
+}
 
 void recordPromotions(const ASTContext &context, const UserCode &code,
                       SourceFacts &facts) {

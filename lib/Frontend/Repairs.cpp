@@ -141,7 +141,7 @@ void findRepairs(const Diagnostic &error, Repairs &repairs) {
 void applyRepairs(const Repairs &repairs, Overrides &overrides) {
   // From the end, so that the offsets hold.
   for (const Repair &repair : llvm::reverse(repairs)) {
-    auto [entry, isNew] = overrides.try_emplace(repair.file);
+    auto [entry, isNew] = overrides.try_emplace(realPath(repair.file));
     if (isNew)
       entry->second = expectedToOptional(readSource(repair.file)).value_or("");
     if (repair.offset <= entry->second.size())

@@ -1,8 +1,9 @@
 //===- RepeatedAllocations.cpp - Allocations on each trip of a loop -------===//
 
 #include "HostMemory.h"
-#include "HostSyntax.h"
-#include "Spellings.h"
+
+#include "warp-tidy/Frontend/HostSyntax.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

@@ -44,8 +44,9 @@ private:
 
 class DecodingFileSystem : public vfs::ProxyFileSystem {
 public:
-  explicit DecodingFileSystem(const Overrides &overrides)
-      : ProxyFileSystem(vfs::getRealFileSystem()), overrides(overrides) {}
+  explicit DecodingFileSystem(Overrides overrides)
+      : ProxyFileSystem(vfs::getRealFileSystem()),
+        overrides(std::move(overrides)) {}
 
   /// Clang insists that a file is as long as its status said.
   ErrorOr<vfs::Status> status(const Twine &path) override {
@@ -63,9 +64,7 @@ public:
       return onDisk.getError();
     if (onDisk->isDirectory())
       return ProxyFileSystem::openFileForRead(path);
-    if (auto found = overrides.find(path.str()); found != overrides.end())
-      return std::make_unique<TextFile>(*onDisk, found->second);
-    Expected<std::string> text = readSource(path.str());
+    Expected<std::string> text = readSource(path.str(), overrides);
     if (text)
       return std::make_unique<TextFile>(*onDisk, std::move(*text));
     std::string problem = toString(text.takeError());
@@ -75,7 +74,7 @@ public:
   }
 
 private:
-  const Overrides &overrides;
+  Overrides overrides;
 };
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "warp-tidy/Frontend/SourceText.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/bit.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/JSON.h"
@@ -13,17 +14,20 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-/// The byte-order mark that UTF-16 text without one should have had. Source is
-/// mostly ASCII, so every other byte of it is zero.
-StringRef missingUtf16Mark(StringRef bytes) {
+/// Source is mostly ASCII, so in UTF-16 every other byte of it is zero.
+bool isUtf16WithZerosAt(StringRef bytes, unsigned parity) {
   size_t zeros[2] = {};
   for (size_t i = 0; i < bytes.size(); ++i)
     zeros[i % 2] += bytes[i] == 0;
-  if (zeros[1] > bytes.size() / 4 && zeros[0] < zeros[1] / 8 + 1)
-    return "\xFF\xFE";
-  if (zeros[0] > bytes.size() / 4 && zeros[1] < zeros[0] / 8 + 1)
-    return "\xFE\xFF";
-  return "";
+  return zeros[parity] > bytes.size() / 4 &&
+         zeros[1 - parity] < zeros[parity] / 8 + 1;
+}
+
+/// U+FEFF in units of that size.
+std::string markOf(unsigned unitBytes, bool isBigEndian) {
+  std::string mark = "\xFF\xFE";
+  mark.resize(unitBytes);
+  return isBigEndian ? std::string(mark.rbegin(), mark.rend()) : mark;
 }
 
 /// In GBK, Big5 and Shift JIS a character's second byte can be a backslash. At
@@ -40,24 +44,54 @@ void blankTrailBackslashes(std::string &text) {
 
 } // namespace
 
-Expected<std::string> decodeSource(StringRef bytes) {
-  auto chars = [](StringRef text) {
-    return ArrayRef(text.data(), text.size());
-  };
-  std::string text;
-  if (bytes.starts_with(StringRef("\xFF\xFE\0\0", 4)) ||
-      bytes.starts_with(StringRef("\0\0\xFE\xFF", 4))) {
-    if (!convertUTF32ToUTF8String(chars(bytes), text))
-      return createStringError("not valid UTF-32");
-  } else if (hasUTF16ByteOrderMark(chars(bytes))) {
-    if (!convertUTF16ToUTF8String(chars(bytes), text))
-      return createStringError("not valid UTF-16");
-  } else if (!bytes.contains('\0') || missingUtf16Mark(bytes).empty() ||
-             !convertUTF16ToUTF8String(
-                 chars((missingUtf16Mark(bytes) + bytes).str()), text)) {
-    bytes.consume_front("\xEF\xBB\xBF");
-    text = bytes;
+Encoding::Encoding(StringRef bytes) {
+  for (unsigned size : {4U, 2U})
+    for (bool isBig : {false, true})
+      if (mark.empty() && bytes.starts_with(markOf(size, isBig))) {
+        mark = markOf(size, isBig);
+        unitBytes = size;
+        isBigEndian = isBig;
+      }
+  if (bytes.starts_with("\xEF\xBB\xBF"))
+    mark = bytes.take_front(3);
+  if (mark.empty() && bytes.contains('\0')) {
+    isBigEndian = isUtf16WithZerosAt(bytes, 0);
+    unitBytes = isBigEndian || isUtf16WithZerosAt(bytes, 1) ? 2 : 1;
   }
+}
+
+Expected<std::string> Encoding::decode(StringRef bytes) const {
+  bytes = bytes.drop_front(mark.size());
+  if (unitBytes == 1)
+    return bytes.str();
+  std::string marked = markOf(unitBytes, isBigEndian) + bytes.str(), text;
+  ArrayRef<char> units(marked.data(), marked.size());
+  if (marked.size() % unitBytes ||
+      !(unitBytes == 2 ? convertUTF16ToUTF8String(units, text)
+                       : convertUTF32ToUTF8String(units, text)))
+    return createStringError("not a text file: not valid UTF-%u",
+                             8 * unitBytes);
+  return text;
+}
+
+std::string Encoding::encode(StringRef text) const {
+  if (unitBytes == 1)
+    return text.str();
+  std::string bytes(unitBytes * (text.size() + 1), 0);
+  char *end = bytes.data();
+  const UTF8 *invalid = nullptr;
+  ConvertUTF8toWide(unitBytes, text, end, invalid);
+  bytes.resize(end - bytes.data());
+  if (isBigEndian != (endianness::native == endianness::big))
+    for (size_t unit = 0; unit < bytes.size(); unit += unitBytes)
+      std::reverse(&bytes[unit], &bytes[unit] + unitBytes);
+  return bytes;
+}
+
+Expected<std::string> decodeSource(StringRef bytes) {
+  std::string text;
+  if (Error error = Encoding(bytes).decode(bytes).moveInto(text))
+    return error;
   if (StringRef(text).contains('\0'))
     return createStringError("not a text file");
   if (!json::isUTF8(text))
@@ -65,7 +99,12 @@ Expected<std::string> decodeSource(StringRef bytes) {
   return text;
 }
 
-Expected<std::string> readSource(StringRef path) {
+std::string realPath(StringRef path) {
+  SmallString<128> real;
+  return (sys::fs::real_path(path, real) ? path : real.str()).str();
+}
+
+Expected<std::string> readBytes(StringRef path) {
   sys::fs::file_status status;
   if (std::error_code code = sys::fs::status(path, status))
     return errorCodeToError(code);
@@ -75,16 +114,31 @@ Expected<std::string> readSource(StringRef path) {
   auto buffer = MemoryBuffer::getFile(path);
   if (!buffer)
     return errorCodeToError(buffer.getError());
-  return decodeSource((*buffer)->getBuffer());
+  return (*buffer)->getBuffer().str();
+}
+
+Expected<std::string> readSource(StringRef path, const Overrides &overrides) {
+  if (auto found =
+          overrides.empty() ? overrides.end() : overrides.find(realPath(path));
+      found != overrides.end())
+    return decodeSource(found->second);
+  Expected<std::string> bytes = readBytes(path);
+  return bytes ? decodeSource(*bytes) : bytes.takeError();
+}
+
+size_t lineOffset(StringRef text, unsigned line) {
+  size_t offset = line ? 0 : StringRef::npos;
+  for (; line > 1 && offset != StringRef::npos; --line) {
+    offset = text.find_first_of("\r\n", offset);
+    if (offset != StringRef::npos)
+      offset += text.substr(offset).starts_with("\r\n") ? 2 : 1;
+  }
+  return offset;
 }
 
 StringRef sourceLine(StringRef text, unsigned line) {
-  for (; line > 1 && !text.empty(); --line) {
-    text = text.substr(text.find_first_of("\r\n"));
-    if (!text.consume_front("\r\n"))
-      text = text.substr(1);
-  }
-  return line == 1 ? text.substr(0, text.find_first_of("\r\n")) : "";
+  text = text.substr(lineOffset(text, line));
+  return text.substr(0, text.find_first_of("\r\n"));
 }
 
 } // namespace warptidy

@@ -1,6 +1,6 @@
 //===- Spellings.cpp - Where and how the user wrote something -------------===//
 
-#include "Spellings.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/ExprCXX.h"

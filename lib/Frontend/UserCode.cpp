@@ -1,8 +1,8 @@
 //===- UserCode.cpp - The declarations in the user's own files ------------===//
 
-#include "UserCode.h"
+#include "warp-tidy/Frontend/UserCode.h"
 
-#include "Spellings.h"
+#include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
 #include "clang/AST/Attr.h"

@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "Placeholders.h"
 #include "Steps.h"
 
 #include "llvm/Analysis/AssumptionCache.h"
@@ -29,6 +30,9 @@ namespace {
 // `#pragma unroll`; and for the whole kernel.
 constexpr uint64_t PlainLimit = 600, ArrayLimit = 6000, PragmaLimit = 40000,
                    KernelLimit = 150000;
+/// nvcc 13.0 stops unrolling a loop over an array at between 1,500 and 1,600
+/// instructions that do not fold away.
+constexpr uint64_t NvccArrayLimit = 1550;
 /// Unrolling a loop can give those inside it constant bounds.
 constexpr unsigned MostRounds = 6;
 
@@ -50,6 +54,23 @@ bool stepsIn(const Loop &loop, const SCEV *value) {
   });
 }
 
+/// Roughly what is left of `instruction` once its loop's counter is a constant.
+uint64_t lastingSize(Instruction &instruction, ScalarEvolution &evolution) {
+  constexpr uint64_t AccessWithAddress = 5;
+  if (const Value *pointer = getLoadStorePointerOperand(&instruction))
+    return isa<AllocaInst>(getUnderlyingObject(pointer)) ? 0
+                                                         : AccessWithAddress;
+  if (auto *call = dyn_cast<CallBase>(&instruction))
+    return asOpaque(*call) ? asOpaque(*call)->instructions
+                           : !call->getType()->isVoidTy();
+  if (instruction.getOpcode() == Instruction::FMul)
+    return !instruction.hasOneUse() ||
+           instruction.user_back()->getOpcode() != Instruction::FAdd;
+  return isa<BinaryOperator, SelectInst>(instruction) &&
+         (!evolution.isSCEVable(instruction.getType()) ||
+          isa<SCEVUnknown>(evolution.getSCEV(&instruction)));
+}
+
 /// The instructions that unrolling would add, or none if the loop should stay.
 std::optional<uint64_t> growth(Loop &loop, unsigned trips,
                                ScalarEvolution &evolution) {
@@ -59,10 +80,11 @@ std::optional<uint64_t> growth(Loop &loop, unsigned trips,
       getBooleanLoopAttribute(&loop, "llvm.loop.unroll.disable") ||
       (count && static_cast<unsigned>(*count) + 1 < trips))
     return std::nullopt;
-  uint64_t size = 0, limit = PlainLimit;
+  uint64_t size = 0, lasting = 0, limit = PlainLimit;
   for (BasicBlock *block : loop.blocks())
     for (Instruction &instruction : *block) {
       size += !isa<PHINode, CastInst, BranchInst>(instruction);
+      lasting += lastingSize(instruction, evolution);
       Value *pointer = getLoadStorePointerOperand(&instruction);
       if (limit < PragmaLimit && pointer &&
           isa<AllocaInst>(getUnderlyingObject(pointer)))
@@ -72,6 +94,8 @@ std::optional<uint64_t> growth(Loop &loop, unsigned trips,
   if (count || getBooleanLoopAttribute(&loop, "llvm.loop.unroll.enable") ||
       getBooleanLoopAttribute(&loop, "llvm.loop.unroll.full"))
     limit = PragmaLimit;
+  else if (limit == PragmaLimit && lasting * trips > NvccArrayLimit)
+    return std::nullopt;
   return size * trips <= limit ? std::optional(size * trips) : std::nullopt;
 }
 

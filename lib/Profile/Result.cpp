@@ -58,9 +58,7 @@ std::vector<Finding> onePerSite(std::vector<Finding> findings) {
   stable_sort(findings, [](const Finding &a, const Finding &b) {
     if (std::tie(a.where, a.check) != std::tie(b.where, b.check))
       return std::tie(a.where, a.check) < std::tie(b.where, b.check);
-    if (outranks(a, b) || outranks(b, a))
-      return outranks(a, b);
-    return std::tie(a.kernel, a.message) < std::tie(b.kernel, b.message);
+    return precedes(a, b);
   });
   std::vector<Finding> folded;
   for (ArrayRef<Finding> rest = findings; !rest.empty();) {
@@ -82,6 +80,12 @@ bool outranks(const Finding &a, const Finding &b) {
                       finding.speedupAfterOthers);
   };
   return rank(a) > rank(b);
+}
+
+bool precedes(const Finding &a, const Finding &b) {
+  if (outranks(a, b) || outranks(b, a))
+    return outranks(a, b);
+  return std::tie(a.kernel, a.message) < std::tie(b.kernel, b.message);
 }
 
 KernelRow toRow(const KernelProfile &profile) {
@@ -115,6 +119,36 @@ KernelRow toRow(const KernelProfile &profile) {
   return row;
 }
 
+std::vector<const Finding *> independentFixes(const Result &result,
+                                              bool withUnsafe) {
+  std::vector<const Finding *> findings, chosen;
+  for (const Finding &finding : result.findings)
+    if (finding.fix.safety == Safety::Safe ||
+        (finding.fix.safety == Safety::Unsafe && withUnsafe))
+      findings.push_back(&finding);
+  stable_sort(findings, [](const Finding *a, const Finding *b) {
+    return outranks(*a, *b);
+  });
+  std::vector<Edit> edits;
+  // One file may go by two names, so its text tells it.
+  auto collides = [&](const Edit &one) {
+    return any_of(edits, [&](const Edit &other) {
+      return one.sourceHash == other.sourceHash &&
+             one.offset <= other.offset + other.length &&
+             other.offset <= one.offset + one.length;
+    });
+  };
+  std::set<std::pair<std::string, std::string_view>> kernels;
+  for (const Finding *finding : findings)
+    if (none_of(finding->fix.edits, collides) &&
+        kernels.emplace(finding->where.file, templateName(finding->kernel))
+            .second) {
+      append_range(edits, finding->fix.edits);
+      chosen.push_back(finding);
+    }
+  return chosen;
+}
+
 Result merge(std::vector<Result> results) {
   Result all;
   for (Result &result : results) {
@@ -123,6 +157,7 @@ Result merge(std::vector<Result> results) {
     moveAll(result.findings, all.findings);
     moveAll(result.skipped, all.skipped);
     moveAll(result.errors, all.errors);
+    moveAll(result.pictures, all.pictures);
   }
   all.findings = onePerSite(std::move(all.findings));
 
@@ -145,9 +180,11 @@ Result merge(std::vector<Result> results) {
   sortAndDropCopies(all.skipped, [](const Skipped &skipped) {
     return std::tie(skipped.where, skipped.kernel, skipped.reason);
   });
-  sortAndDropCopies(all.errors, [](const Note &error) {
-    return std::tie(error.where, error.message);
-  });
+  auto keyOfNote = [](const Note &note) {
+    return std::tie(note.where, note.message);
+  };
+  sortAndDropCopies(all.errors, keyOfNote);
+  sortAndDropCopies(all.pictures, keyOfNote);
   return all;
 }
 

@@ -39,6 +39,7 @@ void fields(IO &io, Edit &edit) {
   io.field("offset", edit.offset);
   io.field("length", edit.length);
   io.field("text", edit.text);
+  io.optional("sourceHash", edit.sourceHash);
 }
 
 template <typename IO>
@@ -48,6 +49,8 @@ void fields(IO &io, Fix &fix) {
   io.field("edits", fix.edits);
   fields(io, fix.where);
   io.optional("excerpt", fix.excerpt);
+  io.optional("replacement", fix.replacement);
+  io.optional("speedup", fix.speedup);
 }
 
 template <typename IO>
@@ -165,6 +168,7 @@ void fields(IO &io, Result &result) {
   io.field("findings", result.findings);
   io.field("skipped", result.skipped);
   io.field("errors", result.errors);
+  io.optional("pictures", result.pictures);
 }
 
 class Writer {
@@ -182,6 +186,12 @@ public:
   void optional(StringRef key, const T &value) {
     if (value != T())
       field(key, value);
+  }
+
+  template <typename T>
+  void optional(StringRef key, const std::vector<T> &items) {
+    if (!items.empty())
+      field(key, items);
   }
 
   template <typename T>

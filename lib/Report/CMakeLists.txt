@@ -1,1 +1,3 @@
-warp_library(Report SOURCES Summary.cpp Text.cpp USES WarpProfile)
+warp_library(Report
+  SOURCES Patch.cpp Pictures.cpp Summary.cpp Text.cpp
+  USES WarpProfile)

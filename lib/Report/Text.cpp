@@ -1,8 +1,10 @@
 //===- Text.cpp - Findings in the form of Clang's diagnostics -------------===//
 
 #include "warp-tidy/Profile/Names.h"
+#include "warp-tidy/Report/Pictures.h"
 #include "warp-tidy/Report/Report.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/Format.h"
 #include "llvm/Support/JSON.h"
@@ -24,7 +26,9 @@ void printHeading(raw_ostream &out, const Location &where, StringRef level,
   out.changeColor(Colour::SAVEDCOLOR, /*Bold=*/true)
       << (where.file.empty() ? "warp-tidy" : printable(where.file));
   if (where.line)
-    out << ':' << where.line << ':' << where.column;
+    out << ':' << where.line;
+  if (where.column)
+    out << ':' << where.column;
   out << ": ";
   out.changeColor(colour, /*Bold=*/true) << level << ": ";
   out.resetColor();
@@ -34,7 +38,8 @@ void printHeading(raw_ostream &out, const Location &where, StringRef level,
   out.resetColor() << '\n';
 }
 
-void printExcerpt(raw_ostream &out, const Location &where, StringRef line) {
+void printExcerpt(raw_ostream &out, const Location &where, StringRef line,
+                  StringRef replacement = "") {
   if (line.empty() || where.column == 0)
     return;
   size_t begin = widthOf(line.take_front(where.column - 1));
@@ -46,6 +51,11 @@ void printExcerpt(raw_ostream &out, const Location &where, StringRef line) {
   out.indent(margin) << " | ";
   out.indent(begin).changeColor(Colour::GREEN, /*Bold=*/true)
       << '^' << std::string(end > begin ? end - begin - 1 : 0, '~');
+  out.resetColor() << '\n';
+  if (replacement.empty() || replacement.contains('\n'))
+    return;
+  out.indent(margin) << " | ";
+  out.indent(begin).changeColor(Colour::GREEN) << printable(replacement);
   out.resetColor() << '\n';
 }
 
@@ -64,7 +74,14 @@ void printFinding(raw_ostream &out, const Finding &finding) {
   };
   for (const Note &note : finding.notes)
     printNote(note.where, note.message, note.excerpt);
-  printNote(finding.fix.where, finding.fix.description, finding.fix.excerpt);
+  const Fix &fix = finding.fix;
+  if (fix.edits.empty())
+    return printNote(fix.where, fix.description, fix.excerpt);
+  printHeading(out, fix.where, "note", Colour::CYAN,
+               fix.description + (fix.safety == Safety::Safe
+                                      ? " (--fix)"
+                                      : " (--fix --unsafe-fixes)"));
+  printExcerpt(out, fix.where, fix.excerpt, fix.replacement);
 }
 
 } // namespace
@@ -100,6 +117,29 @@ void printText(raw_ostream &out, const Result &result, bool showRemarks) {
                       ? ""
                       : "'" + skipped.kernel + "' was skipped: ") +
                      skipped.reason);
+}
+
+void printExplanation(raw_ostream &out, const Result &result) {
+  std::set<std::string> before;
+  for (bool isAfter : {false, true}) {
+    // Instances of a template often look the same.
+    std::set<std::pair<Location, StringRef>> shown;
+    for (const Note &picture : result.pictures) {
+      auto [heading, drawing] = StringRef(picture.message).split('\n');
+      if (heading.starts_with(AfterFix) != isAfter ||
+          !shown.emplace(picture.where, drawing).second ||
+          (isAfter && before.count(drawing.str())))
+        continue;
+      before.insert(drawing.str());
+      printHeading(out, picture.where, "note", Colour::CYAN, heading);
+      printExcerpt(out, picture.where, picture.excerpt);
+      for (StringRef line : split(drawing, '\n'))
+        out << printable(line) << '\n';
+    }
+    for (const Finding &finding : result.findings)
+      if (!isAfter)
+        printFinding(out, finding);
+  }
 }
 
 void printErrors(raw_ostream &out, const Result &result) {

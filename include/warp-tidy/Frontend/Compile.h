@@ -4,10 +4,15 @@
 #define WARP_TIDY_FRONTEND_COMPILE_H
 
 #include "warp-tidy/Frontend/Flags.h"
+#include "warp-tidy/Frontend/SourceText.h"
 #include "warp-tidy/Frontend/Toolkit.h"
 #include "warp-tidy/Profile/Result.h"
 
 #include <memory>
+
+namespace clang {
+class ASTContext;
+} // namespace clang
 
 namespace llvm {
 class LLVMContext;
@@ -27,6 +32,7 @@ struct CompileJob {
   std::vector<std::string> instances;
   /// It answers the host code's queries of the device.
   Gpu gpu = typicalGpu(capability);
+  Overrides overrides;
 
   /// "sm_90a": the flags' suffix counts if they name this architecture.
   std::string architectureName() const;
@@ -39,6 +45,8 @@ struct Compiled {
   SourceFacts facts;
   std::vector<Note> errors;
   std::vector<Skipped> skipped;
+  /// Null if the file could not be read to its end.
+  std::shared_ptr<clang::ASTContext> ast;
 };
 
 Compiled compile(const CompileJob &job, llvm::LLVMContext &context);

@@ -10,9 +10,6 @@
 
 namespace warptidy {
 
-/// `path` with every link resolved, or as it is if it does not exist.
-std::string realPath(llvm::StringRef path);
-
 /// Follows every `#include` that the flags' `-I` folders resolve, whatever
 /// `#if` stands around it.
 class IncludeScanner {

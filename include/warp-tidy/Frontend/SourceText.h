@@ -6,6 +6,7 @@
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Error.h"
 
+#include <map>
 #include <string>
 
 namespace warptidy {
@@ -15,8 +16,35 @@ namespace warptidy {
 /// pass through. Fails if the bytes are not text.
 llvm::Expected<std::string> decodeSource(llvm::StringRef bytes);
 
-/// Reads and decodes a file. The error does not repeat the path.
-llvm::Expected<std::string> readSource(llvm::StringRef path);
+/// How a file holds its text.
+struct Encoding {
+  explicit Encoding(llvm::StringRef bytes);
+
+  /// Without the mark. UTF-16 and UTF-32 become UTF-8; other bytes stay.
+  llvm::Expected<std::string> decode(llvm::StringRef bytes) const;
+  /// The inverse of `decode`, without the mark.
+  std::string encode(llvm::StringRef text) const;
+
+  std::string mark;
+  unsigned unitBytes = 1;
+  bool isBigEndian = false;
+};
+
+/// `path` with every link resolved, or as it is if it does not exist.
+std::string realPath(llvm::StringRef path);
+
+/// Text to read in place of a file's, by its real path.
+using Overrides = std::map<std::string, std::string>;
+
+/// A regular file's bytes. The error does not repeat the path.
+llvm::Expected<std::string> readBytes(llvm::StringRef path);
+
+/// Reads and decodes a file, or what stands in for it.
+llvm::Expected<std::string> readSource(llvm::StringRef path,
+                                       const Overrides &overrides = {});
+
+/// Where a line, counted from 1, starts; npos if the text is shorter.
+size_t lineOffset(llvm::StringRef text, unsigned line);
 
 /// One line of `text`, counted from 1, without its line end.
 llvm::StringRef sourceLine(llvm::StringRef text, unsigned line);

@@ -84,6 +84,8 @@ struct Buffer : VariableFact {
   /// In shared memory, each thread uses only bytes that no other does, and does
   /// so with plain loads and stores.
   bool isNeverShared = false;
+  /// The bytes of a static shared array at which some access began.
+  std::vector<bool> accessStarts;
 };
 
 struct Access {

@@ -17,11 +17,19 @@ struct Note {
   std::string excerpt;
 };
 
+/// In a report, offsets count the file's bytes. Until then they count those of
+/// its decoded text.
 struct Edit {
   std::string file;
   uint64_t offset = 0;
   uint64_t length = 0;
   std::string text;
+  /// Of the decoded text that it was made for.
+  std::string sourceHash;
+
+  auto key() const { return std::tie(file, offset, length, text); }
+  bool operator==(const Edit &other) const { return key() == other.key(); }
+  bool operator<(const Edit &other) const { return key() < other.key(); }
 };
 
 struct Fix {
@@ -31,6 +39,10 @@ struct Fix {
   /// Where to make the change.
   Location where;
   std::string excerpt;
+  /// What the first edit puts there.
+  std::string replacement;
+  /// Of the edited source.
+  std::optional<double> speedup;
 };
 
 struct Finding {
@@ -52,6 +64,9 @@ struct Finding {
 
 /// Whether `a` matters more than `b`: by severity, then by what a fix saves.
 bool outranks(const Finding &a, const Finding &b);
+
+/// The same, with ties settled by their text.
+bool precedes(const Finding &a, const Finding &b);
 
 struct AccessRow {
   Location where;
@@ -99,6 +114,8 @@ struct Cost {
   double roofline = 0;
   /// The gain of acting on every warning.
   double speedup = 1;
+  /// Unrounded, and for a made-up size too. No report holds it.
+  double modelMicroseconds = 0;
 };
 
 /// One kernel under one launch.
@@ -140,7 +157,14 @@ struct Result {
   std::vector<Finding> findings;
   std::vector<Skipped> skipped;
   std::vector<Note> errors;
+  /// Pictures of the line that `explain` asks about.
+  std::vector<Note> pictures;
 };
+
+/// The findings whose fixes can be applied together: those that matter most,
+/// and one for each kernel, since each was proved alone.
+std::vector<const Finding *> independentFixes(const Result &result,
+                                              bool withUnsafe);
 
 /// Joins results into one whose order does not depend on theirs. A site keeps
 /// one finding of each check, the worst, with the others as notes.

@@ -13,6 +13,9 @@ namespace warptidy {
 /// form of Clang's diagnostics. Colour is used if `out` has it enabled.
 void printText(llvm::raw_ostream &out, const Result &result, bool showRemarks);
 
+/// The pictures of a line, its findings, and the pictures after their fixes.
+void printExplanation(llvm::raw_ostream &out, const Result &result);
+
 void printErrors(llvm::raw_ostream &out, const Result &result);
 
 /// A table with a row for each kernel and launch.

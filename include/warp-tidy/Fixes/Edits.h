@@ -1,0 +1,25 @@
+//===- Edits.h - Applies edits to text ------------------------------------===//
+
+#ifndef WARP_TIDY_FIXES_EDITS_H
+#define WARP_TIDY_FIXES_EDITS_H
+
+#include "warp-tidy/Frontend/SourceText.h"
+#include "warp-tidy/Profile/Result.h"
+
+#include "llvm/ADT/ArrayRef.h"
+
+namespace warptidy {
+
+std::string hashOfSource(llvm::StringRef text);
+
+/// Puts the edited text of each file into `overrides`. Fails, and changes
+/// nothing, if a file is not as it was when the edits were made.
+llvm::Error applyEdits(llvm::ArrayRef<Edit> edits, Overrides &overrides);
+
+/// The line that `place` moves to.
+unsigned lineAfter(llvm::ArrayRef<Edit> edits, const Location &place,
+                   const Overrides &before);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,192 @@
+//===- Fixing.cpp - From a run's fixes to edited files --------------------===//
+
+#include "Fixing.h"
+
+#include "AnalyseFile.h"
+#include "Prover.h"
+#include "Workers.h"
+
+#include "warp-tidy/Fixes/Edits.h"
+#include "warp-tidy/Frontend/Includes.h"
+
+#include "llvm/Support/FileSystem.h"
+
+#include <unistd.h>
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+constexpr unsigned MostRounds = 16;
+
+template <typename Work>
+std::vector<Result> inWorkers(ArrayRef<const Input *> inputs,
+                              const Options &options, Work work) {
+  std::vector<std::string> files;
+  for (const Input *input : inputs)
+    files.push_back(input->file);
+  return runWorkers(
+      files, {options.jobs, options.secondsPerFile, options.megabytesPerFile},
+      work, [](size_t) {});
+}
+
+bool reads(const Input &input, ArrayRef<Edit> edits, IncludeScanner &scanner) {
+  std::set<std::string> files = scanner.closure(input.file, input.flags);
+  files.insert(realPath(input.file));
+  return any_of(edits, [&](const Edit &edit) {
+    return files.count(realPath(edit.file));
+  });
+}
+
+Error replaceFile(const std::string &file, StringRef original,
+                  StringRef bytes) {
+  sys::fs::file_status status;
+  if (std::error_code code = sys::fs::status(file, status))
+    return errorCodeToError(code);
+  if (!(status.permissions() & sys::fs::all_write) || !sys::fs::can_write(file))
+    return createStringError("it is read-only");
+  Expected<sys::fs::TempFile> copy =
+      sys::fs::TempFile::create(file + ".warp-tidy-%%%%%%");
+  if (!copy)
+    return copy.takeError();
+  raw_fd_ostream out(copy->FD, /*shouldClose=*/false);
+  (out << bytes).flush();
+  std::error_code code = out.error();
+  out.clear_error();
+  // Only root may give a file away; anyone else owns what they write.
+  (void)sys::fs::changeFileOwnership(copy->FD, status.getUser(),
+                                     status.getGroup());
+  code = code ? code : sys::fs::setPermissions(copy->FD, status.permissions());
+  if (!code && fsync(copy->FD) != 0)
+    code = errnoAsErrorCode();
+  if (code)
+    return joinErrors(errorCodeToError(code), copy->discard());
+  if (expectedToOptional(readBytes(file)) != original)
+    return joinErrors(createStringError("it has changed since it was analysed"),
+                      copy->discard());
+  return copy->keep(file);
+}
+
+} // namespace
+
+void checkFixesAcrossFiles(ArrayRef<Input> inputs, const Options &options,
+                           const Overrides &overrides,
+                           MutableArrayRef<Result> results) {
+  std::map<std::vector<Edit>, std::set<const Input *>> provers;
+  for (auto [input, result] : zip(inputs, results))
+    for (const Finding &finding : result.findings)
+      if (!finding.fix.edits.empty())
+        provers[finding.fix.edits].insert(&input);
+  IncludeScanner scanner;
+  std::vector<const Input *> others;
+  std::vector<const std::vector<Edit> *> trials;
+  for (const auto &[edits, proved] : provers)
+    for (const Input &input : inputs)
+      if (!proved.count(&input) && input.problem.empty() &&
+          reads(input, edits, scanner)) {
+        others.push_back(&input);
+        trials.push_back(&edits);
+      }
+  std::vector<Result> verdicts = inWorkers(others, options, [&](size_t index) {
+    Analysis before(*others[index], options, overrides);
+    Result verdict;
+    if (std::string harm =
+            Prover(*others[index], options, before).harmOf(*trials[index]);
+        !harm.empty())
+      verdict.errors.push_back({{}, harm});
+    return verdict;
+  });
+
+  for (auto [other, edits, verdict] : zip(others, trials, verdicts))
+    for (Result &result : results)
+      for (Finding &finding : result.findings)
+        if (!verdict.errors.empty() && finding.fix.edits == *edits) {
+          Fix &fix = finding.fix;
+          finding.notes.push_back({fix.where,
+                                   "no edit is offered, since in " +
+                                       normalisedPath(other->file) + " " +
+                                       verdict.errors[0].message,
+                                   fix.excerpt});
+          fix = {fix.description, Safety::Advice, {}, fix.where, fix.excerpt};
+        }
+}
+
+Expected<Plan> planFixes(ArrayRef<Input> inputs, const Options &options,
+                         std::vector<Result> results) {
+  Plan plan;
+  IncludeScanner scanner;
+  for (unsigned round = 0; round < MostRounds; ++round) {
+    Result all = merge(results);
+    std::vector<Edit> edits;
+    for (const Finding *finding : independentFixes(all, options.unsafeFixes)) {
+      append_range(edits, finding->fix.edits);
+      ++plan.fixes;
+    }
+    if (edits.empty())
+      break;
+    // Read before the edits' hashes are checked, so that no change slips
+    // between.
+    for (const Edit &edit : edits)
+      if (auto [entry, isNew] = plan.originals.try_emplace(realPath(edit.file));
+          isNew) {
+        std::string &bytes = entry->second, &text = plan.texts[entry->first];
+        if (Error error = readBytes(edit.file).moveInto(bytes))
+          return createFileError(edit.file, std::move(error));
+        if (Error error = Encoding(bytes).decode(bytes).moveInto(text))
+          return createFileError(edit.file, std::move(error));
+      }
+    if (Error error = applyEdits(edits, plan.texts))
+      return error;
+
+    std::vector<const Input *> stale;
+    for (const Input &input : inputs)
+      if (reads(input, edits, scanner))
+        stale.push_back(&input);
+    std::vector<Result> fresh = inWorkers(stale, options, [&](size_t index) {
+      return analyseFile(*stale[index], options, plan.texts);
+    });
+    for (auto [input, result] : zip(stale, fresh)) {
+      Result &last = results[input - inputs.data()];
+      if (result.errors.size() > last.errors.size())
+        return createStringError(
+            "no file was changed, since the fixes together break '" +
+            input->file + "': " + result.errors[0].message);
+      last = std::move(result);
+    }
+    checkFixesAcrossFiles(inputs, options, plan.texts, results);
+  }
+  return plan;
+}
+
+Error writeFiles(const Plan &plan) {
+  Error errors = Error::success();
+  for (const auto &[file, text] : plan.texts) {
+    const std::string &original = plan.originals.at(file);
+    Encoding encoding(original);
+    if (Error error =
+            replaceFile(file, original, encoding.mark + encoding.encode(text)))
+      errors = joinErrors(std::move(errors),
+                          createStringError("'" + file + "' was not fixed: " +
+                                            toString(std::move(error))));
+  }
+  return errors;
+}
+
+void locateEditsInFiles(Result &result) {
+  for (Finding &finding : result.findings)
+    for (Edit &edit : finding.fix.edits) {
+      std::string bytes = expectedToOptional(readBytes(edit.file)).value_or("");
+      Encoding encoding(bytes);
+      std::string text =
+          expectedToOptional(encoding.decode(bytes)).value_or("");
+      edit.length =
+          encoding.encode(StringRef(text).substr(edit.offset, edit.length))
+              .size();
+      edit.offset =
+          encoding.mark.size() +
+          encoding.encode(StringRef(text).take_front(edit.offset)).size();
+    }
+}
+
+} // namespace warptidy

@@ -1,0 +1,40 @@
+//===- Fixing.h - From a run's fixes to edited files ----------------------===//
+
+#ifndef WARP_TIDY_DRIVER_FIXING_H
+#define WARP_TIDY_DRIVER_FIXING_H
+
+#include "Inputs.h"
+
+#include "warp-tidy/Frontend/SourceText.h"
+#include "warp-tidy/Profile/Result.h"
+
+namespace warptidy {
+
+/// Takes back each fix of a file that harms another input which includes it.
+void checkFixesAcrossFiles(llvm::ArrayRef<Input> inputs, const Options &options,
+                           const Overrides &overrides,
+                           llvm::MutableArrayRef<Result> results);
+
+struct Plan {
+  /// The new text of each file.
+  Overrides texts;
+  /// The bytes that each was made from.
+  std::map<std::string, std::string> originals;
+  unsigned fixes = 0;
+};
+
+/// Applies in memory the fixes that the options ask for, in rounds until none
+/// is left. `results` are those of `inputs`, as they are on disk.
+llvm::Expected<Plan> planFixes(llvm::ArrayRef<Input> inputs,
+                               const Options &options,
+                               std::vector<Result> results);
+
+/// Each file is replaced whole or not at all, and only if it has not changed.
+llvm::Error writeFiles(const Plan &plan);
+
+/// Turns each edit's offset into one in the file's own bytes.
+void locateEditsInFiles(Result &result);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,178 @@
+//===- Editor.cpp - Builds one fix's edits from places in the AST ---------===//
+
+#include "Editor.h"
+
+#include "warp-tidy/Fixes/Edits.h"
+
+#include "clang/Basic/SourceManager.h"
+#include "clang/Lex/Lexer.h"
+#include "llvm/ADT/StringExtras.h"
+
+using namespace clang;
+
+namespace warptidy {
+
+std::vector<const FunctionDecl *> Case::definitions() const {
+  std::vector<const FunctionDecl *> found;
+  for (const FunctionDecl *function : code.functions) {
+    const FunctionDecl *pattern = function->getTemplateInstantiationPattern();
+    if (isKernel(*function) &&
+        locateName(pattern ? *pattern : *function) == kernel.kernel.where)
+      found.push_back(function);
+  }
+  return found;
+}
+
+std::vector<const KernelProfile *> Case::siblings() const {
+  std::vector<const KernelProfile *> found;
+  for (const KernelProfile &profile : profiles)
+    if (profile.kernel.where == kernel.kernel.where)
+      found.push_back(&profile);
+  return found;
+}
+
+std::optional<std::vector<Case::LaunchCall>> Case::launches() const {
+  std::vector<const FunctionDecl *> kernels = definitions();
+  auto isOurs = [&](const Decl *named) {
+    const auto *function = dyn_cast_or_null<FunctionDecl>(named);
+    return function && llvm::is_contained(kernels, function->getDefinition());
+  };
+  std::vector<LaunchCall> calls;
+  size_t names = 0;
+  for (const FunctionDecl *function : code.functions)
+    forEachStatement(function->getBody(), [&](Stmt &statement) {
+      if (const auto *name = dyn_cast<DeclRefExpr>(&statement))
+        names += isOurs(name->getDecl());
+      if (const auto *call = dyn_cast<CUDAKernelCallExpr>(&statement);
+          call && isOurs(call->getDirectCallee()) && call->getConfig() &&
+          call->getConfig()->getNumArgs() >= 3)
+        calls.push_back({call, function});
+    });
+  return names == calls.size() ? std::optional(calls) : std::nullopt;
+}
+
+/// The text is looked up by line and column, and must be what Clang read: that
+/// rules out repaired syntax and `#line`.
+std::optional<Editor::Piece> Editor::find(SourceRange range) {
+  const SourceManager &sources = subject.ast.getSourceManager();
+  CharSourceRange inFile =
+      Lexer::makeFileCharRange(CharSourceRange::getTokenRange(range), sources,
+                               subject.ast.getLangOpts());
+  if (inFile.isValid() && isUserCode(sources, inFile.getBegin()) &&
+      sources.getExpansionRange(range).getBegin() == inFile.getBegin()) {
+    StringRef text =
+        Lexer::getSourceText(inFile, sources, subject.ast.getLangOpts());
+    Piece piece = {locate(sources, inFile.getBegin())};
+    piece.source = llvm::expectedToOptional(
+                       readSource(piece.where.file, subject.job.overrides))
+                       .value_or("");
+    size_t line = lineOffset(piece.source, piece.where.line);
+    piece.offset = line + piece.where.column - 1;
+    piece.length = text.size();
+    piece.where.endColumn =
+        piece.where.column + std::min(text.size(), text.find_first_of("\r\n"));
+    if (line != StringRef::npos && !text.empty() &&
+        piece.where.line == sources.getSpellingLineNumber(inFile.getBegin()) &&
+        StringRef(piece.source).substr(piece.offset, piece.length) == text)
+      return piece;
+  }
+  refuse();
+  return std::nullopt;
+}
+
+std::string Editor::textOf(SourceRange range) {
+  std::optional<Piece> piece = find(range);
+  std::string text =
+      piece ? piece->source.substr(piece->offset, piece->length) : "";
+  // A copy of it must fit one line of any encoding.
+  if (!llvm::isASCII(text) || text.find_first_of("\r\n") != std::string::npos)
+    refuse();
+  return text;
+}
+
+std::string Editor::operand(const Expr &expression) {
+  std::string text = textOf(expression.getSourceRange());
+  const Expr *core = expression.IgnoreImpCasts();
+  // Another file may define a macro otherwise.
+  bool isTight =
+      !core->getBeginLoc().isMacroID() || isa<IntegerLiteral, ParenExpr>(core);
+  return isTight &&
+                 isa<IntegerLiteral, ParenExpr, DeclRefExpr, MemberExpr,
+                     SubstNonTypeTemplateParmExpr, ConstantExpr>(core) &&
+                 !StringRef(text).contains(' ')
+             ? text
+             : "(" + text + ")";
+}
+
+void Editor::add(const Piece &piece, size_t offset, size_t length,
+                 std::string text) {
+  if (length || !text.empty())
+    edits.insert({piece.where.file, offset, length, std::move(text),
+                  hashOfSource(piece.source)});
+}
+
+void Editor::replace(SourceRange range, const Twine &text) {
+  if (std::optional<Piece> piece = find(range)) {
+    add(*piece, piece->offset, piece->length, text.str());
+    previews[piece->where] = text.str();
+  }
+}
+
+void Editor::wrap(SourceRange range, const Twine &before, const Twine &after) {
+  if (std::optional<Piece> piece = find(range)) {
+    add(*piece, piece->offset, 0, before.str());
+    add(*piece, piece->offset + piece->length, 0, after.str());
+    previews[piece->where] =
+        (before + piece->source.substr(piece->offset, piece->length) + after)
+            .str();
+  }
+}
+
+void Editor::insertLineAbove(const Stmt &statement, const Twine &text) {
+  std::optional<Piece> piece = find(statement.getBeginLoc());
+  if (!piece)
+    return;
+  size_t start = piece->offset - (piece->where.column - 1);
+  StringRef source = piece->source, indent = source.slice(start, piece->offset);
+  StringRef above = source.take_front(start).rtrim("\r\n");
+  if (!indent.trim().empty() || above.ends_with("\\") || start == 0 ||
+      source[start - 1] != '\n')
+    return refuse();
+  add(*piece, start, 0,
+      (indent + text +
+       (source.take_front(start).ends_with("\r\n") ? "\r\n" : "\n"))
+          .str());
+  piece->where.endColumn = 0;
+  previews[piece->where] = text.str();
+}
+
+Candidate *Editor::offer(Proposal &proposal, Safety safety,
+                         const Twine &description) const {
+  std::vector<Edit> list(edits.begin(), edits.end());
+  // Two instances of a template may want different text in one place.
+  auto clash = [](const Edit &a, const Edit &b) {
+    return a.file == b.file &&
+           (a.offset == b.offset || a.offset + a.length > b.offset);
+  };
+  if (isVoid || list.empty() ||
+      std::adjacent_find(list.begin(), list.end(), clash) != list.end())
+    return nullptr;
+  Fix fix = {description.str(), safety, std::move(list),
+             previews.begin()->first};
+  fix.replacement = previews.begin()->second;
+  return &proposal.candidates.emplace_back(Candidate{std::move(fix)});
+}
+
+StringRef axisOf(const Stmt &statement, StringRef variable) {
+  const auto *member = dyn_cast<MemberExpr>(&statement);
+  const auto *name =
+      member ? dyn_cast<DeclRefExpr>(member->getBase()->IgnoreParenImpCasts())
+             : nullptr;
+  return name && name->getDecl()->getIdentifier() &&
+                 name->getDecl()->getName() == variable &&
+                 member->getMemberDecl()->getIdentifier()
+             ? member->getMemberDecl()->getName()
+             : "";
+}
+
+} // namespace warptidy

@@ -1,0 +1,88 @@
+//===- Editor.h - Builds one fix's edits from places in the AST -----------===//
+
+#ifndef WARP_TIDY_FIXES_EDITOR_H
+#define WARP_TIDY_FIXES_EDITOR_H
+
+#include "warp-tidy/Fixes/Fixes.h"
+#include "warp-tidy/Frontend/Spellings.h"
+#include "warp-tidy/Frontend/UserCode.h"
+
+#include "clang/AST/ASTContext.h"
+#include "clang/AST/ExprCXX.h"
+
+namespace warptidy {
+
+/// What a rewrite has to go by.
+struct Case {
+  const Finding &finding;
+  const KernelProfile &kernel;
+  llvm::ArrayRef<KernelProfile> profiles;
+  const CompileJob &job;
+  const clang::ASTContext &ast;
+  UserCode code;
+
+  /// The kernel's definitions: one, or each instance of its template.
+  std::vector<const clang::FunctionDecl *> definitions() const;
+  /// Their profiles.
+  std::vector<const KernelProfile *> siblings() const;
+
+  struct LaunchCall {
+    const clang::CUDAKernelCallExpr *call;
+    const clang::FunctionDecl *caller;
+  };
+  /// None if the kernel is named anywhere but in a `<<<...>>>` launch.
+  std::optional<std::vector<LaunchCall>> launches() const;
+};
+
+/// Text in a macro's body or argument, or in a system header, is never edited:
+/// one such edit voids the whole fix.
+class Editor {
+public:
+  explicit Editor(const Case &subject) : subject(subject) {}
+
+  /// The source of `range`. It may hold whole uses of macros.
+  std::string textOf(clang::SourceRange range);
+  /// The same, in parentheses unless it binds tighter than any operator.
+  std::string operand(const clang::Expr &expression);
+
+  void replace(clang::SourceRange range, const llvm::Twine &text);
+  void wrap(clang::SourceRange range, const llvm::Twine &before,
+            const llvm::Twine &after);
+  /// The statement must start its line.
+  void insertLineAbove(const clang::Stmt &statement, const llvm::Twine &text);
+  void refuse() { isVoid = true; }
+
+  /// Adds the fix to `proposal`, unless it is void or empty.
+  Candidate *offer(Proposal &proposal, Safety safety,
+                   const llvm::Twine &description) const;
+
+private:
+  struct Piece {
+    Location where;
+    std::string source;
+    size_t offset = 0, length = 0;
+  };
+  std::optional<Piece> find(clang::SourceRange range);
+  void add(const Piece &piece, size_t offset, size_t length, std::string text);
+
+  const Case &subject;
+  std::set<Edit> edits;
+  /// Each edited range, and what it becomes.
+  std::map<Location, std::string> previews;
+  bool isVoid = false;
+};
+
+/// "x" for `threadIdx.x`, if `variable` is "threadIdx".
+llvm::StringRef axisOf(const clang::Stmt &statement, llvm::StringRef variable);
+
+void changeLayout(const Case &subject, Proposal &proposal);
+void unrollLoops(const Case &subject, Proposal &proposal);
+void optInToShared(const Case &subject, Proposal &proposal);
+void swapAxes(const Case &subject, Proposal &proposal);
+void addLaunchBounds(const Case &subject, Proposal &proposal);
+void changeBlockSize(const Case &subject, Proposal &proposal);
+void addFloatSuffixes(const Case &subject, Proposal &proposal);
+
+} // namespace warptidy
+
+#endif

@@ -1,0 +1,65 @@
+//===- Edits.cpp - Applies edits to text ----------------------------------===//
+
+#include "warp-tidy/Fixes/Edits.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace warptidy {
+
+std::string hashOfSource(StringRef text) {
+  return utohexstr(xxh3_64bits(text), /*LowerCase=*/true);
+}
+
+Error applyEdits(ArrayRef<Edit> edits, Overrides &overrides) {
+  std::map<std::string, std::set<Edit>> byFile;
+  for (Edit edit : edits) {
+    edit.file = realPath(edit.file);
+    byFile[edit.file].insert(edit);
+  }
+  Overrides edited;
+  for (const auto &[file, own] : byFile) {
+    // Not through readSource, which blanks some bytes for Clang's sake.
+    std::string &text = edited[file], bytes;
+    if (auto found = overrides.find(file); found != overrides.end())
+      text = found->second;
+    else if (Error error = readBytes(file).moveInto(bytes))
+      return createFileError(file, std::move(error));
+    else if (Error invalid = Encoding(bytes).decode(bytes).moveInto(text))
+      return createFileError(file, std::move(invalid));
+
+    std::string hash =
+        hashOfSource(expectedToOptional(decodeSource(text)).value_or(""));
+    uint64_t end = text.size();
+    for (const Edit &edit : reverse(own)) {
+      if (edit.sourceHash != hash)
+        return createStringError("'" + file +
+                                 "' has changed since it was analysed");
+      if (edit.offset + edit.length > end)
+        return createStringError("two edits of '" + file + "' overlap");
+      text.replace(edit.offset, edit.length, edit.text);
+      end = edit.offset;
+    }
+  }
+  for (auto &[file, text] : edited)
+    overrides[file] = std::move(text);
+  return Error::success();
+}
+
+unsigned lineAfter(ArrayRef<Edit> edits, const Location &place,
+                   const Overrides &before) {
+  unsigned line = place.line;
+  for (const Edit &edit : edits)
+    if (size_t added = StringRef(edit.text).count('\n');
+        added && edit.file == place.file) {
+      std::string text =
+          expectedToOptional(readSource(edit.file, before)).value_or("");
+      line +=
+          edit.offset < lineOffset(text, place.line) + place.column ? added : 0;
+    }
+  return line;
+}
+
+} // namespace warptidy

@@ -1,0 +1,31 @@
+//===- SharedArray.h - Whether code relies on a shared array's layout -----===//
+//
+// Its elements may move only if every use names one element, with all
+// subscripts, and takes or gives its value there and then.
+//
+//===----------------------------------------------------------------------===//
+
+#ifndef WARP_TIDY_FIXES_SHAREDARRAY_H
+#define WARP_TIDY_FIXES_SHAREDARRAY_H
+
+#include "Editor.h"
+
+namespace warptidy {
+
+/// A shared array of two or more dimensions, in every instance of its template.
+struct SharedArray {
+  std::vector<const clang::VarDecl *> declarations;
+  /// The last subscript of each use.
+  std::vector<const clang::ArraySubscriptExpr *> elements;
+  /// Set if its elements may not move.
+  std::optional<Note> reliance;
+};
+
+SharedArray findSharedArray(const Case &subject, const Location &declared);
+
+/// `r` for `a[r][c]`.
+const clang::Expr &rowOf(const clang::ArraySubscriptExpr &element);
+
+} // namespace warptidy
+
+#endif
