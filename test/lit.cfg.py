@@ -25,6 +25,7 @@ root = shlex.quote(os.path.dirname(config.test_source_root))
 config.substitutions += [
     ("%tidy", "warp-tidy --builtin-headers"),
     ("%expect", f"{python} {root}/test/Tools/expect.py"),
+    ("%fixed", f"{python} {root}/test/Tools/fixed.py"),
     ("%query", f"{python} {root}/test/Tools/query.py"),
     ("%python", python),
     ("%root", root),

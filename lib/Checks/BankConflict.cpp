@@ -60,6 +60,13 @@ void advise(const Access &access, const Buffer &array, Diagnosis &diagnosis) {
     diagnosis.advice = formatv("index {0} with rows that are {1} bytes longer, "
                                "or XOR the column with the row",
                                name, std::max(access.bytes, BankBytes));
+  } else if (pattern.isRegular && !pattern.runStride &&
+             access.activeLanes < access.requests * WarpSize &&
+             array.extents.size() < 2) {
+    diagnosis.advice = formatv(
+        "use sequential addressing: let the first threads take neighbouring "
+        "elements of {0}, as in {1}[t] += {1}[t + half]",
+        name, access.site.variable);
   } else {
     diagnosis.advice = formatv(
         "index {0} so that neighbouring lanes use neighbouring elements", name);

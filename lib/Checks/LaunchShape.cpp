@@ -124,7 +124,9 @@ void reportObstacle(Obstacle obstacle, const KernelProfile &kernel,
 double tripsOfThread(const KernelProfile &kernel) {
   double lanes = 0;
   for (const Access &access : kernel.accesses)
-    if (access.space == Space::Global)
+    // What all lanes read alike is no work of one thread.
+    if (access.space == Space::Global &&
+        access.ideal * SectorBytes >= access.activeLanes * access.bytes)
       lanes = std::max(lanes, access.activeLanes);
   return std::max(
       lanes / volume(kernel.launch.grid) / volume(kernel.launch.block), 1.0);

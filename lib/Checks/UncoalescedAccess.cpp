@@ -53,9 +53,15 @@ std::string advise(const Access &access, const LanePattern &pattern,
                    "row; if another access needs the "
                    "opposite, pass the data through a shared tile",
                    name);
+  if (access.activeLanes <=
+      static_cast<double>(volume(launch.block)) * volume(launch.grid))
+    return formatv("let neighbouring threads take neighbouring elements of "
+                   "{0}: transpose it, or "
+                   "pass the data through a shared tile",
+                   name);
   return formatv("let neighbouring threads take neighbouring elements of {0}: "
-                 "give each row to a warp, step by the "
-                 "number of threads, or transpose the array",
+                 "use a grid-stride "
+                 "loop, or give each row to a warp whose lanes step by 32",
                  name);
 }
 

@@ -96,6 +96,8 @@ Result analyseFile(const Input &input, const Options &options,
   std::map<std::pair<Location, std::string>, size_t> shown;
   for (size_t index = 0; index < analysis.origins.size(); ++index) {
     const Finding &finding = result.findings[index];
+    if (!options.wants(finding.kernel))
+      continue;
     size_t &best =
         shown.try_emplace({finding.where, finding.check}, index).first->second;
     if (precedes(finding, result.findings[best]))
@@ -108,6 +110,15 @@ Result analyseFile(const Input &input, const Options &options,
             : options.showRemarks || finding.severity != Severity::Remark)
       prover.addFix(finding, analysis.profiles[analysis.origins[index]]);
   }
+  erase_if(result.findings, [&](const Finding &finding) {
+    return !options.wants(finding.kernel);
+  });
+  erase_if(result.kernels, [&](const KernelRow &kernel) {
+    return !options.wants(kernel.name);
+  });
+  erase_if(result.skipped, [&](const Skipped &skipped) {
+    return !skipped.kernel.empty() && !options.wants(skipped.kernel);
+  });
   if (options.explained)
     explain(analysis, prover, *options.explained, result);
   if (!input.headers.empty())

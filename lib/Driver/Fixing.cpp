@@ -7,7 +7,6 @@
 #include "Workers.h"
 
 #include "warp-tidy/Fixes/Edits.h"
-#include "warp-tidy/Frontend/Includes.h"
 
 #include "llvm/Support/FileSystem.h"
 
@@ -31,9 +30,25 @@ std::vector<Result> inWorkers(ArrayRef<const Input *> inputs,
       work, [](size_t) {});
 }
 
-bool reads(const Input &input, ArrayRef<Edit> edits, IncludeScanner &scanner) {
-  std::set<std::string> files = scanner.closure(input.file, input.flags);
-  files.insert(realPath(input.file));
+/// The real paths of the files that an input's kernels and findings lie in.
+std::set<std::string> filesBehind(const Input &input, const Result &result) {
+  std::set<std::string> files = {input.file}, real;
+  auto add = [&](const auto &items) {
+    for (const auto &item : items)
+      files.insert(item.where.file);
+  };
+  add(result.findings);
+  add(result.kernels);
+  for (const KernelRow &kernel : result.kernels) {
+    add(kernel.accesses);
+    add(kernel.branches);
+  }
+  for (const std::string &file : files)
+    real.insert(realPath(file));
+  return real;
+}
+
+bool touch(ArrayRef<Edit> edits, const std::set<std::string> &files) {
   return any_of(edits, [&](const Edit &edit) {
     return files.count(realPath(edit.file));
   });
@@ -78,16 +93,19 @@ void checkFixesAcrossFiles(ArrayRef<Input> inputs, const Options &options,
     for (const Finding &finding : result.findings)
       if (!finding.fix.edits.empty())
         provers[finding.fix.edits].insert(&input);
-  IncludeScanner scanner;
+  if (provers.empty())
+    return;
   std::vector<const Input *> others;
   std::vector<const std::vector<Edit> *> trials;
-  for (const auto &[edits, proved] : provers)
-    for (const Input &input : inputs)
-      if (!proved.count(&input) && input.problem.empty() &&
-          reads(input, edits, scanner)) {
+  for (auto [input, result] : zip(inputs, results)) {
+    std::set<std::string> files = filesBehind(input, result);
+    for (const auto &[edits, proved] : provers)
+      if (!proved.count(&input) && !result.kernels.empty() &&
+          touch(edits, files)) {
         others.push_back(&input);
         trials.push_back(&edits);
       }
+  }
   std::vector<Result> verdicts = inWorkers(others, options, [&](size_t index) {
     Analysis before(*others[index], options, overrides);
     Result verdict;
@@ -115,7 +133,6 @@ void checkFixesAcrossFiles(ArrayRef<Input> inputs, const Options &options,
 Expected<Plan> planFixes(ArrayRef<Input> inputs, const Options &options,
                          std::vector<Result> results) {
   Plan plan;
-  IncludeScanner scanner;
   for (unsigned round = 0; round < MostRounds; ++round) {
     Result all = merge(results);
     std::vector<Edit> edits;
@@ -140,8 +157,8 @@ Expected<Plan> planFixes(ArrayRef<Input> inputs, const Options &options,
       return error;
 
     std::vector<const Input *> stale;
-    for (const Input &input : inputs)
-      if (reads(input, edits, scanner))
+    for (auto [input, result] : zip(inputs, results))
+      if (touch(edits, filesBehind(input, result)))
         stale.push_back(&input);
     std::vector<Result> fresh = inWorkers(stale, options, [&](size_t index) {
       return analyseFile(*stale[index], options, plan.texts);

@@ -63,6 +63,12 @@ struct Options {
   bool listChecks = false;
   /// The check whose page `rule` asks for.
   const Check *rule = nullptr;
+
+  /// Whether --kernel picks it. `scan` picks every `scan<...>` too.
+  bool wants(llvm::StringRef kernel) const {
+    return !kernels || kernels->match(kernel) ||
+           kernels->match(templateName(kernel));
+  }
 };
 
 /// Prints the help or the version and exits, if asked to.

@@ -20,10 +20,10 @@ namespace {
 
 constexpr unsigned DefaultCapability = 80;
 
-/// `scan` picks every `scan<...>` too.
-bool isWanted(StringRef kernel, const Options &options) {
-  return !options.kernels || options.kernels->match(kernel) ||
-         options.kernels->match(templateName(kernel));
+/// An edit must suit the kernels that --kernel leaves out too.
+bool isAnalysed(StringRef kernel, const Options &options) {
+  return options.fix || options.diff || !options.exportFile.empty() ||
+         options.wants(kernel);
 }
 
 bool hasParameter(const KernelFact &kernel, StringRef name) {
@@ -93,7 +93,7 @@ std::vector<KernelProfile> profileKernels(Compiled &compiled, const Gpu &gpu,
                                           Result &result) {
   std::vector<KernelFact> &kernels = compiled.facts.kernels;
   erase_if(kernels, [&](const KernelFact &kernel) {
-    return !isWanted(kernel.name, options);
+    return !isAnalysed(kernel.name, options);
   });
   std::vector<KernelProfile> profiles;
   if (!compiled.module) {
@@ -156,10 +156,7 @@ Analysis::Analysis(const Input &input, const Options &options,
 
   compiled = compile(job, *context);
   result.errors = std::move(compiled.errors);
-  copy_if(compiled.skipped, std::back_inserter(result.skipped),
-          [&](const Skipped &skipped) {
-            return skipped.kernel.empty() || isWanted(skipped.kernel, options);
-          });
+  result.skipped = compiled.skipped;
 
   profiles = profileKernels(compiled, gpu, options, result);
   if (Error error = settleRegisters(profiles, job, options)) {
@@ -175,9 +172,7 @@ Analysis::Analysis(const Input &input, const Options &options,
     addFindings(profile, options, result);
     origins.resize(result.findings.size(), index);
   }
-  for (Finding &finding : runHostChecks(compiled.facts.host))
-    if (isWanted(finding.kernel, options))
-      result.findings.push_back(std::move(finding));
+  append_range(result.findings, runHostChecks(compiled.facts.host));
 }
 
 Analysis::~Analysis() = default;

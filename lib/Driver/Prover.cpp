@@ -181,7 +181,7 @@ void Prover::addFix(Finding &finding, const KernelProfile &kernel) {
         });
     if (!harm.empty() && !candidate.isOnlyProbe)
       proposal.withheld = {candidate.fix.where,
-                           formatv("the edit to {0} is not offered: {1}",
+                           formatv("an edit was tried ({0}), but {1}",
                                    candidate.fix.description, harm)};
     if (!harm.empty() || candidate.isOnlyProbe ||
         (losesBlocks && candidate.mustKeepOccupancy) ||

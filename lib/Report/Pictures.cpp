@@ -132,6 +132,23 @@ void drawAccess(raw_ostream &out, const Access &access) {
                    access.ideal / access.requests);
 }
 
+/// From the first trip to the last, in even steps.
+void drawTrips(raw_ostream &out, const Branch &loop) {
+  uint64_t most = 0;
+  for (unsigned lane = 0; lane < WarpSize; ++lane)
+    most =
+        std::max(most, isActive(loop.sampleMask, lane) ? loop.sample[lane] : 0);
+  uint64_t rows = std::min<uint64_t>(most, MostRows);
+  for (uint64_t row = 0; row < rows; ++row) {
+    uint64_t trip = 1 + row * (most - 1) / std::max<uint64_t>(rows - 1, 1);
+    LaneMask staying = 0;
+    for (unsigned lane = 0; lane < WarpSize; ++lane)
+      staying |= static_cast<LaneMask>(loop.sample[lane] >= trip) << lane;
+    out << formatv("  trip {0,-7} {1}\n", trip,
+                   maskPicture(staying & loop.sampleMask, loop.sampleMask));
+  }
+}
+
 void drawBranch(raw_ostream &out, const Branch &branch) {
   if (!branch.sampleMask) {
     out << (branch.provedUniform && !branch.countsTrips
@@ -143,21 +160,17 @@ void drawBranch(raw_ostream &out, const Branch &branch) {
   for (unsigned lane = 0; lane < WarpSize; ++lane)
     if (isActive(branch.sampleMask, lane))
       ways[branch.sample[lane]] |= 1U << lane;
-  LaneMask staying = branch.sampleMask;
-  uint64_t trip = 1;
-  drawRows(out, ways, [&](uint64_t way, LaneMask lanes) {
-    std::string label =
-        branch.countsTrips ? formatv("trips {0}-{1}", trip, way).str()
-        : branch.kind != BranchKind::Switch ? (way ? "true" : "false")
-        : way ? "case group " + std::to_string(way)
-              : "default";
-    if (!branch.countsTrips || way >= trip)
-      out << formatv(
-          "  {0,-18} {1}\n", label,
-          maskPicture(branch.countsTrips ? staying : lanes, branch.sampleMask));
-    staying &= ~lanes;
-    trip = way + 1;
-  });
+  if (branch.countsTrips)
+    drawTrips(out, branch);
+  else
+    drawRows(out, ways, [&](uint64_t way, LaneMask lanes) {
+      std::string label = branch.kind != BranchKind::Switch
+                              ? (way ? "true" : "false")
+                          : way ? "arm " + std::to_string(way)
+                                : "default";
+      out << formatv("  {0,-12} {1}\n", label,
+                     maskPicture(lanes, branch.sampleMask));
+    });
   out << formatv("  over the launch: {0:F0} warp {1}, and with the threads "
                  "packed {2:F0}\n",
                  branch.warpPaths, branch.countsTrips ? "trips" : "paths",

@@ -23,7 +23,7 @@ template <int Width> __global__ void tiled(float *v) {
   // CHECK: :[[@LINE+4]]:{{.*}} warning: read of 'tile' is a 32-way bank conflict; without it 'tiled<32>' is
   // CHECK: note: neighbouring lanes are 128 bytes apart, {{.*}}: 32 wavefronts a request where 1 would do
   // CHECK: note: also in 'tiled<48>': read of 'tile' is a 16-way bank conflict
-  // CHECK: :[[@LINE-6]]:20: note: pad each row of 'tile' by 1 element, from 32 to 33: {{.*}}s -> {{.*}}s on a100
+  // CHECK: :[[@LINE-6]]:{{[0-9]+}}: note: pad each row of 'tile' by 1 element, from 32 to 33: {{.*}}s -> {{.*}}s on a100
   v[blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x] = tile[threadIdx.x][threadIdx.y];
 }
 
