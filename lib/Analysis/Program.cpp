@@ -141,9 +141,9 @@ private:
     } else if (mayLackLanes(op)) {
       auto collective = cast<simt::CollectiveOp>(op);
       simt::CollectiveKind kind = collective.getKind();
-      site.kind = kind == simt::CollectiveKind::Sync ? SyncKind::WarpBarrier
-                  : kind <= simt::CollectiveKind::ShuffleXor ? SyncKind::Shuffle
-                                                             : SyncKind::Vote;
+      site.kind = kind <= simt::CollectiveKind::ShuffleXor
+                      ? SyncKind::Shuffle
+                      : SyncKind::Collective;
       site.members = slots.lookup(collective.getMask());
       program.mayMissSync = true;
     } else {

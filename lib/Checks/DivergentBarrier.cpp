@@ -18,9 +18,7 @@ std::string describeFault(const Absence &absence) {
                    absence.arrived, absence.expected);
   return formatv("only {0} of the {1} lanes in its mask reach this {2}",
                  absence.arrived, absence.expected,
-                 absence.kind == SyncKind::Shuffle ? "shuffle"
-                 : absence.kind == SyncKind::Vote  ? "collective"
-                                                   : "warp barrier");
+                 absence.kind == SyncKind::Shuffle ? "shuffle" : "collective");
 }
 
 std::string advise(const Absence &absence) {

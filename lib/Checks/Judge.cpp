@@ -10,8 +10,6 @@
 namespace warptidy {
 namespace {
 
-/// Count over ideal, below which nothing is said.
-constexpr double MentionRatio = 1.1;
 /// An odd size misaligns rows, which alone stays below this ratio.
 constexpr double MisalignedRatio = 1.5;
 /// How lanes split on data is our guess, so such a branch must cost more.

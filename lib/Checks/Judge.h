@@ -12,6 +12,9 @@
 
 namespace warptidy {
 
+/// Count over ideal, below which nothing is said.
+constexpr double MentionRatio = 1.1;
+
 /// Predicted times, in microseconds.
 struct Gain {
   double before = 1, after = 1;

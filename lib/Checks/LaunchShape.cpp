@@ -166,8 +166,9 @@ void checkFill(const KernelProfile &kernel, Reporter &report) {
   Remedy shape = betterShape(kernel, isSparse);
   Verdict verdict = report.judge.judge(shape);
   double saving = verdict.alone->before - verdict.alone->after;
-  if (verdict.alone->speedup() < 1.01 ||
-      (isSparse && saving < LeastSaving * kernel.gpu.launchMicroseconds))
+  uint64_t lanes = llvm::alignTo(threads, WarpSize);
+  if (isSparse ? saving < LeastSaving * kernel.gpu.launchMicroseconds
+               : !verdict.isWarning && lanes < MentionRatio * threads)
     return;
   verdict.demoteIf(blocks * threads == 1 && saving < LeastSerialMicroseconds,
                    "a short launch of one thread is usually meant");
@@ -181,7 +182,6 @@ void checkFill(const KernelProfile &kernel, Reporter &report) {
         formatv("it has {0} SMs, each with room for {1}", kernel.gpu.sms,
                 counted(kernel.occupancy().blocks, "such block"))};
   } else {
-    uint64_t lanes = llvm::alignTo(threads, WarpSize);
     diagnosis.message = formatv(
         "blocks of {0} leave {1} of the lanes idle", counted(threads, "thread"),
         percent(1 - static_cast<double>(threads) / lanes));

@@ -147,19 +147,20 @@ void Editor::insertLineAbove(const Stmt &statement, const Twine &text) {
 }
 
 Candidate *Editor::offer(Proposal &proposal, Safety safety,
-                         const Twine &description) const {
+                         const Twine &description,
+                         const Location &shownFrom) const {
   std::vector<Edit> list(edits.begin(), edits.end());
   // Two instances of a template may want different text in one place.
   auto clash = [](const Edit &a, const Edit &b) {
     return a.file == b.file &&
            (a.offset == b.offset || a.offset + a.length > b.offset);
   };
-  if (isVoid || list.empty() ||
+  auto shown = previews.lower_bound(shownFrom);
+  if (isVoid || shown == previews.end() ||
       std::adjacent_find(list.begin(), list.end(), clash) != list.end())
     return nullptr;
-  Fix fix = {description.str(), safety, std::move(list),
-             previews.begin()->first};
-  fix.replacement = previews.begin()->second;
+  Fix fix = {description.str(), safety, std::move(list), shown->first};
+  fix.replacement = shown->second;
   return &proposal.candidates.emplace_back(Candidate{std::move(fix)});
 }
 

@@ -51,10 +51,13 @@ public:
   /// The statement must start its line.
   void insertLineAbove(const clang::Stmt &statement, const llvm::Twine &text);
   void refuse() { isVoid = true; }
+  bool isRefused() const { return isVoid; }
 
-  /// Adds the fix to `proposal`, unless it is void or empty.
+  /// Adds the fix to `proposal`, unless it is void or empty. It is shown by its
+  /// first edit from `shownFrom` on.
   Candidate *offer(Proposal &proposal, Safety safety,
-                   const llvm::Twine &description) const;
+                   const llvm::Twine &description,
+                   const Location &shownFrom = {}) const;
 
 private:
   struct Piece {

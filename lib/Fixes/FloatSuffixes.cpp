@@ -82,21 +82,39 @@ private:
 
 } // namespace
 
+/// All of a function's accidents go in one fix: a function often has dozens,
+/// and each fix costs a proof.
 void addFloatSuffixes(const Case &subject, Proposal &proposal) {
   const SourceManager &sources = subject.ast.getSourceManager();
+  std::set<Location> running;
+  for (const KernelProfile &profile : subject.profiles)
+    for (const Promotion &promotion : profile.promotions)
+      running.insert(promotion.site.where);
   Editor editor(subject);
+  std::set<Location> edited;
   for (FunctionDecl *function : subject.code.functions) {
-    Span body = locateSpan(sources, function->getBody()->getSourceRange());
-    if (!body.contains(subject.finding.where))
+    if (!locateSpan(sources, function->getBody()->getSourceRange())
+             .contains(subject.finding.where))
       continue;
-    for (const Expr *whole : findAccidents(subject.ast, *function))
-      if (spell(subject.ast, *whole->IgnoreParens()).where ==
-          subject.finding.where)
+    for (const Expr *whole : findAccidents(subject.ast, *function)) {
+      Location where = spell(subject.ast, *whole->IgnoreParens()).where;
+      Editor trial(subject);
+      Rewriter(subject, trial, *function).rewrite(*whole);
+      if (running.count(where) && !trial.isRefused()) {
         Rewriter(subject, editor, *function).rewrite(*whole);
+        edited.insert(where);
+      }
+    }
   }
-  editor.offer(proposal, Safety::Unsafe,
-               "make the expression's constants and functions float, which may "
-               "change the result's last digits");
+  if (edited.count(subject.finding.where))
+    editor.offer(proposal, Safety::Unsafe,
+                 Twine("make the constants and calls float") +
+                     (edited.size() > 1 ? " in this function's " +
+                                              std::to_string(edited.size()) +
+                                              " such expressions"
+                                        : "") +
+                     ", which may change the last digits",
+                 subject.finding.where);
 }
 
 } // namespace warptidy

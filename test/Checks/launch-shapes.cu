@@ -36,6 +36,7 @@ void launch(float *v, int threads) {
   scale<<<1, 1>>>(v, n);    // expect: warp-launch-shape severity=warning
   scale<<<1, 1>>>(v, 1000); // expect: warp-launch-shape severity=remark
   scale<<<2, 256>>>(v, 512); // expect: none
+  scale<<<n / 100, 100>>>(v, n); // expect: warp-launch-shape
 
   cudaDeviceProp device;
   cudaGetDeviceProperties(&device, 0);

@@ -191,7 +191,7 @@ struct Branch {
   }
 };
 
-enum class SyncKind { Barrier, WarpBarrier, Shuffle, Vote };
+enum class SyncKind { Barrier, Shuffle, Collective };
 
 /// A barrier or a collective that some of its threads do not reach.
 struct Absence {
