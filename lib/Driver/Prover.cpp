@@ -54,9 +54,8 @@ bool doSameWork(const Launch &a, const Launch &b) {
 std::string describeChange(const KernelRow &then, const KernelRow &now) {
   if (!then.cost)
     return formatv("it then starts, with {0} warps an SM", now.occupancy.warps);
-  std::string time =
-      factor(then.cost->modelMicroseconds / now.cost->modelMicroseconds) +
-      " as fast";
+  double gain = then.cost->modelMicroseconds / now.cost->modelMicroseconds;
+  std::string time = (gain < 1.05 ? "about" : factor(gain)) + " as fast";
   if (then.cost->microseconds && now.cost->microseconds)
     time = duration(*then.cost->microseconds) + " -> " +
            duration(*now.cost->microseconds);
@@ -118,6 +117,10 @@ std::string Prover::harmOf(const std::vector<Edit> &edits,
     if (now->resources.staticShared >
         std::max<uint64_t>(then.resources.staticShared, DefaultSharedBytes))
       return "'" + then.name + "' would pass 48 KiB of shared memory";
+    // The price of a spill is only a guess.
+    if (then.cost &&
+        now->resources.spillLoadBytes > then.resources.spillLoadBytes)
+      return "'" + then.name + "' would spill more registers";
     if (then.cost && !now->cost)
       return "'" + then.name + "' could not start";
     if (then.cost &&
