@@ -16,7 +16,10 @@ Edit edit(uint64_t offset, uint64_t length, const char *text) {
 
 TEST(Edits, ApplyInAnyOrderAndOnceEach) {
   Overrides texts = {{File, Text}};
-  EXPECT_EQ(toString(applyEdits({edit(12, 2, "33"), edit(0, 5, "int"), edit(12, 2, "33")}, texts)), "");
+  EXPECT_EQ(
+      toString(applyEdits(
+          {edit(12, 2, "33"), edit(0, 5, "int"), edit(12, 2, "33")}, texts)),
+      "");
   EXPECT_EQ(texts[File], "int a[32][33];");
 }
 
@@ -29,8 +32,9 @@ TEST(Edits, RefuseAFileThatChanged) {
 
 TEST(Edits, RefuseToOverlap) {
   Overrides texts = {{File, Text}};
-  EXPECT_EQ(toString(applyEdits({edit(12, 2, "33"), edit(11, 4, "[34]")}, texts)),
-            "two edits of '/no/such/file.cu' overlap");
+  EXPECT_EQ(
+      toString(applyEdits({edit(12, 2, "33"), edit(11, 4, "[34]")}, texts)),
+      "two edits of '/no/such/file.cu' overlap");
   EXPECT_EQ(texts[File], Text);
 }
 

@@ -13,7 +13,9 @@ class Expr;
 namespace warptidy {
 
 /// The outermost expression of each accident in `function`.
-std::vector<const clang::Expr *> findAccidents(const clang::ASTContext &context, const clang::FunctionDecl &function);
+std::vector<const clang::Expr *>
+findAccidents(const clang::ASTContext &context,
+              const clang::FunctionDecl &function);
 
 /// Fills `facts.promotions` from the user's device code.
 void recordPromotions(const clang::ASTContext &context, const UserCode &code,
