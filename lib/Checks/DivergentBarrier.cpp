@@ -76,8 +76,10 @@ void checkDivergentBarriers(const KernelProfile &kernel, Reporter &report) {
   for (const Absence &absence : kernel.absences) {
     Diagnosis diagnosis = diagnose(absence, kernel);
     diagnosis.assumed = absence.onlyWith;
-    report.add(absence.site, absence.basis, {absence.mayHang()},
-               std::move(diagnosis));
+    Verdict verdict = {absence.mayHang()};
+    verdict.demoteIf(!absence.onlyWith.empty() && kernel.kernel.mayAbort,
+                     "the kernel may reject these sizes");
+    report.add(absence.site, absence.basis, verdict, std::move(diagnosis));
   }
 }
 

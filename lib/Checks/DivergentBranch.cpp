@@ -35,6 +35,13 @@ bool isStepOfWarp(const Branch &branch) {
          branch.effort.instructions <= LongestStep * branch.warpPaths;
 }
 
+/// A guard that cuts some warps short, as the diagonal of a triangle does.
+bool isEdge(const Branch &branch) {
+  constexpr double MostWaste = 1.5;
+  return branch.kind == BranchKind::If && !branch.conditionFromData &&
+         branch.warpPaths <= branch.executions && branch.ratio() < MostWaste;
+}
+
 Diagnosis diagnose(const Branch &branch, const Launch &launch) {
   double blocks = volume(launch.grid);
   Diagnosis diagnosis;
@@ -71,6 +78,7 @@ void checkDivergentBranches(const KernelProfile &kernel, Reporter &report) {
     std::optional<Verdict> verdict = report.judge.judge(branch);
     if (verdict) {
       verdict->demoteIf(branch.electsOneLane, "one lane acts for its warp");
+      verdict->demoteIf(isEdge(branch), "it only trims the edge of the work");
       verdict->demoteIf(isStepOfWarp(branch),
                         "a warp's first lanes take a short step for it");
     }

@@ -12,6 +12,8 @@ namespace {
 
 /// An odd size misaligns rows, which alone stays below this ratio.
 constexpr double MisalignedRatio = 1.5;
+/// About the resolution of CUDA's event timers.
+constexpr double LeastMicroseconds = 0.5;
 /// How lanes split on data is our guess, so such a branch must cost more.
 constexpr double DataSpeedup = 1.25;
 
@@ -92,8 +94,13 @@ Verdict Judge::judge(const Remedy &remedy) const {
   };
   Gain first = {*cost->microseconds, time(alone)},
        last = {time(others), time(all)};
-  return {std::max(first.speedup(), last.speedup()) >= minSpeedup, first, last,
-          alone};
+  Verdict verdict = {std::max(first.speedup(), last.speedup()) >= minSpeedup,
+                     first, last, alone};
+  verdict.demoteIf(kernel.sizeIsKnown() &&
+                       std::max(first.before - first.after,
+                                last.before - last.after) < LeastMicroseconds,
+                   "it saves too little time to measure");
+  return verdict;
 }
 
 std::optional<Verdict> Judge::judge(const Access &access) const {
@@ -106,6 +113,11 @@ std::optional<Verdict> Judge::judge(const Access &access) const {
                    "a library fixes the layout of this struct");
   verdict.demoteIf(!access.basis.arguments.empty() && hasOnlyRaggedRuns(access),
                    "where its rows start depends on the assumed sizes");
+  verdict.demoteIf(
+      access.space == Space::Shared && access.bytes == 16 &&
+          access.ratio() <= 2 &&
+          kernel.buffers[access.buffer].elementBytes < access.bytes,
+      "it moves several elements at once, which the usual fixes would undo");
   demoteIfOnlyForOurSizes(access, verdict);
   return verdict;
 }

@@ -80,6 +80,8 @@ void checkVariable(const KernelProfile &kernel, unsigned index,
                    "it is too large for registers");
   verdict.demoteIf(variable.hasLibraryType || !variable.where.line,
                    "it is a library's");
+  verdict.demoteIf(!cause && !kernel.gaps.empty(),
+                   "a call that was not followed may need it there");
   report.add({{variable.where.line ? variable.where : kernel.kernel.where}},
              basis, verdict, std::move(diagnosis));
 }

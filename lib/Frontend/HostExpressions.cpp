@@ -80,6 +80,8 @@ const HostValue *HostInterpreter::evaluate(const Expr *expression) {
   }
   if (std::optional<Number> number = constantOf(context, *expression))
     return values.constant(*number);
+  if (Value property = readDevice(*expression))
+    return property;
   if (std::optional<HostPlace> place = placeOf(expression))
     return read(*place);
 
@@ -91,8 +93,6 @@ const HostValue *HostInterpreter::evaluate(const Expr *expression) {
   if (const auto *member = dyn_cast<MemberExpr>(expression)) {
     Value whole = evaluate(member->getBase());
     const auto *field = dyn_cast<FieldDecl>(member->getMemberDecl());
-    if (Value property = field ? readDevice(*field) : nullptr)
-      return property;
     return field && !member->isArrow() ? values.field(whole, field)
                                        : values.unknown();
   }

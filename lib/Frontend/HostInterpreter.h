@@ -103,7 +103,7 @@ private:
   void reportLaunch(const clang::CallExpr &call,
                     llvm::ArrayRef<Value> arguments);
   /// A property of the GPU that we model, or null.
-  Value readDevice(const clang::FieldDecl &field);
+  Value readDevice(const clang::Expr &expression);
   /// Returns whether `call` asks for such a property.
   bool queryDevice(const clang::CallExpr &call,
                    llvm::ArrayRef<Value> arguments);

@@ -42,10 +42,13 @@ bool isLaunch(const CallExpr &call) {
                              calleeName(call)));
 }
 
-const HostValue *HostInterpreter::readDevice(const FieldDecl &field) {
+const HostValue *HostInterpreter::readDevice(const Expr &expression) {
+  const auto *member = dyn_cast<MemberExpr>(&expression);
+  const auto *field =
+      member ? dyn_cast<FieldDecl>(member->getMemberDecl()) : nullptr;
   std::optional<int64_t> value =
-      field.getParent()->getName() == "cudaDeviceProp"
-          ? deviceProperty(field.getName(), gpu)
+      field && field->getParent()->getName() == "cudaDeviceProp"
+          ? deviceProperty(field->getName(), gpu)
           : std::nullopt;
   return value ? values.constant(*value) : nullptr;
 }

@@ -2,6 +2,7 @@
 
 #include "KernelFacts.h"
 
+#include "warp-tidy/Frontend/HostSyntax.h"
 #include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
@@ -128,6 +129,11 @@ KernelFact describeKernel(const FunctionDecl &kernel) {
            scalarsOf(context, parameter->getType(), name))
         described.fields.emplace(scalar.offset, scalar.path);
   }
+  forEachStatement(kernel.getBody(), [&](Stmt &statement) {
+    if (const auto *call = dyn_cast<CallExpr>(&statement))
+      fact.mayAbort |= calleeName(*call) == "__trap" ||
+                       calleeName(*call).starts_with("__assert");
+  });
   if (const auto *bounds = kernel.getAttr<CUDALaunchBoundsAttr>()) {
     fact.maxThreads = valueOf(context, bounds->getMaxThreads());
     fact.minBlocks = valueOf(context, bounds->getMinBlocks());

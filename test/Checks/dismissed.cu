@@ -44,6 +44,23 @@ __global__ void findsFirst(const float *v, int *found, int n) {
   found[i] = k;
 }
 
+__global__ void triangle(float *v) {
+  if (threadIdx.x > threadIdx.y + 8)
+    return;
+  float &x = v[(blockIdx.x * 16 + threadIdx.y) * 16 + threadIdx.x];
+  for (int k = 0; k < 1000; ++k)
+    x = x * x + 1;
+}
+
+__global__ void checksItsSize(float *v, int n) {
+  assert(n % 256 == 0);
+  for (int i = threadIdx.x; i < n; i += 256) {
+    v[i] += 1;
+    __syncthreads();
+  }
+  v[threadIdx.x] *= 2;
+}
+
 __global__ void usesCub(int *v, int *sums) {
   using Load = cub::BlockLoad<int, 128, 8, cub::BLOCK_LOAD_WARP_TRANSPOSE>;
   using Sort = cub::BlockRadixSort<int, 128, 8>;
@@ -77,5 +94,6 @@ void launch(float *v, int *w) {
   reducesWarps<<<65536, 256>>>(v);
   oddRows<<<8192, 256>>>(v);
   findsFirst<<<1024, 256>>>(v, w, 100);
+  triangle<<<4096, dim3(16, 16)>>>(v);
   usesCub<<<16384, 128>>>(w, w);
 }

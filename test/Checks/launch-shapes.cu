@@ -45,6 +45,8 @@ void launch(float *v, int threads) {
   cudaDeviceGetAttribute(&sms, cudaDevAttrMultiProcessorCount, 0);
   // CHECK: [[@LINE+1]]:3: warning: 108 blocks of 32 threads cannot fill a100
   scale<<<sms, 32>>>(v, n); // expect: warp-launch-shape severity=warning
+  // CHECK: [[@LINE+1]]:3: warning: 54 blocks of 32 threads
+  scale<<<device.multiProcessorCount / 2, device.warpSize>>>(v, n); // expect: warp-launch-shape
 
   switch (threads) {
   case 256: scale<<<n / 256, threads>>>(v, n); break;

@@ -102,6 +102,8 @@ struct KernelFact {
   unsigned maxThreads = 0;
   unsigned minBlocks = 0;
   unsigned maxRegisters = 0;
+  /// Its own body asserts or traps.
+  bool mayAbort = false;
   /// The most dynamic shared memory that the file opts it in to, if any.
   std::optional<uint64_t> sharedOptIn;
   /// The distinct launches in the file.
