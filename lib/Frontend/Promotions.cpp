@@ -34,8 +34,6 @@ struct Sources {
     const Expr *part = whole.IgnoreParens();
     if (!isDouble(part->getType())) {
       hasFloat |= isFloat(part->getType());
-    } else if (isa<ExplicitCastExpr>(part)) {
-      isMeant = true;
     } else if (const auto *choice = dyn_cast<ConditionalOperator>(part)) {
       add(*choice->getTrueExpr());
       add(*choice->getFalseExpr());
