@@ -18,7 +18,10 @@ target_link_libraries(warp-unit-tests PRIVATE WarpConfig WarpFixes WarpReport GT
 if(CUDA_HEADERS)
   target_include_directories(warp-unit-tests SYSTEM PRIVATE ${CUDA_HEADERS})
 endif()
-add_custom_target(test-programs DEPENDS warp-tidy warp-opt warp-unit-tests)
+add_executable(warp-break-edits EXCLUDE_FROM_ALL Tools/BreakEdits.cpp)
+target_include_directories(warp-break-edits PRIVATE ${PROJECT_SOURCE_DIR}/lib/Engine)
+target_link_libraries(warp-break-edits PRIVATE WarpEngine)
+add_custom_target(test-programs DEPENDS warp-tidy warp-opt warp-unit-tests warp-break-edits)
 
 configure_file(lit.site.cfg.py.in lit.site.cfg.py @ONLY)
 add_test(NAME unit COMMAND warp-unit-tests --gtest_brief=1)

@@ -25,6 +25,11 @@ config.environment["NODE_PATH"] = node_modules
 config.environment["XDG_CACHE_HOME"] = os.path.join(build, "cache")
 config.environment["PYTHONDONTWRITEBYTECODE"] = "1"
 
+# The project's own style would otherwise reach the copies that tests edit.
+os.makedirs(config.test_exec_root, exist_ok=True)
+with open(os.path.join(config.test_exec_root, ".clang-format"), "w") as style:
+    style.write("DisableFormat: true\n")
+
 for program in ["actionlint", "chromium", "code-server", "nvim", "pre-commit"]:
     if shutil.which(program, path=path):
         config.available_features.add(program)

@@ -6,6 +6,9 @@ warp_library(Analysis
     Evaluator/Opcodes.cpp Evaluator/StrayValues.cpp Evaluator/WarpShuffles.cpp
     Evaluator/Program.cpp Evaluator/StoredMemory.cpp Evaluator/WarpEvaluator.cpp
     Evaluator/WarpCounts.cpp Evaluator/WarpLoops.cpp Evaluator/WarpStores.cpp
+    Executor/Code.cpp Executor/Elements.cpp Executor/Executor.cpp
+    Executor/RealMemory.cpp Executor/CompareRuns.cpp Executor/SmallLaunches.cpp
+    Executor/Tracer.cpp Executor/Transfers.cpp
     Launch/Assumptions.cpp Launch/BlockGuess.cpp Launch/InterBlockReuse.cpp
     Launch/Missing.cpp Launch/OtherSizes.cpp Launch/Sampling.cpp
     Launch/Sizes.cpp Launch/Strata.cpp Launch/Strides.cpp

@@ -22,9 +22,15 @@ void addFrames(mlir::Location location, std::vector<Location> &frames) {
 
 } // namespace
 
+std::vector<Location> framesOf(mlir::Operation *op) {
+  std::vector<Location> frames;
+  addFrames(op->getLoc(), frames);
+  return frames;
+}
+
 Site SiteNamer::siteOf(mlir::Operation *op, bool mayBeFaulty) const {
   Site site;
-  addFrames(op->getLoc(), site.callers);
+  site.callers = framesOf(op);
   site.where =
       site.callers.empty() ? profile.kernel.where : site.callers.front();
   if (!site.callers.empty())

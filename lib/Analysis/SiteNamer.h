@@ -39,6 +39,9 @@ protected:
   unsigned madeUp;
 };
 
+/// Its own place, and then the calls that led to it.
+std::vector<Location> framesOf(mlir::Operation *op);
+
 } // namespace warptidy
 
 #endif

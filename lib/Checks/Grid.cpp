@@ -157,7 +157,7 @@ void checkSmallBlocks(const KernelProfile &kernel, Reporter &report) {
                     counted(sm.maxBlocks, "block"), now.warps, sm.maxWarps)
                 .str()
           : "each does too little for the time that it takes to start one"};
-  diagnosis.origin.kind = "small-blocks";
+  diagnosis.origin.kind = SmallBlocksKind;
   diagnosis.remedied = "in a better shape";
   diagnosis.advice = adviseOnFill(kernel, shape, std::nullopt);
   Basis basis;
@@ -216,7 +216,7 @@ void checkFill(const KernelProfile &kernel, Reporter &report) {
     diagnosis.reasons = {formatv("a block takes whole warps: {0} lanes for {1}",
                                  lanes, counted(threads, "thread"))};
   }
-  diagnosis.origin.kind = isSparse ? "few-blocks" : "idle-lanes";
+  diagnosis.origin.kind = isSparse ? FewBlocksKind : IdleLanesKind;
   diagnosis.remedied = "in a better shape";
   diagnosis.advice = adviseOnFill(kernel, shape, split);
   Basis basis;
@@ -276,7 +276,7 @@ bool checkUnreadAxes(const KernelProfile &kernel, Reporter &report) {
       formatv("the grid is {0} and the block {1}; threads that differ only in "
               "{2} use the same addresses, and race if they update them",
               toString(launch.grid), toString(launch.block), listOf(unread))};
-  diagnosis.origin.kind = "unread-axis";
+  diagnosis.origin.kind = UnreadAxisKind;
   diagnosis.remedied = "with it done once";
   diagnosis.advice =
       block == launch.block ? "launch a grid of " + toString(grid) +

@@ -3,6 +3,7 @@
 #ifndef WARP_TIDY_CHECKS_WORDING_H
 #define WARP_TIDY_CHECKS_WORDING_H
 
+#include "warp-tidy/Checks/Phrases.h"
 #include "warp-tidy/Model/LanePattern.h"
 #include "warp-tidy/Model/Profile.h"
 #include "warp-tidy/Result/Figures.h"
@@ -10,8 +11,6 @@
 #include "llvm/Support/FormatVariadic.h"
 
 namespace warptidy {
-
-std::string quoted(llvm::StringRef name);
 
 /// "3.9", "32" or "1984": one decimal, and none from 20 up.
 std::string figure(double value);
@@ -30,9 +29,6 @@ std::string percent(double fraction);
 
 /// "no faster", "about 7% faster", "about 1.4x faster"
 std::string faster(double speedup);
-
-/// "a", "a and b", "a, b and c"
-std::string listOf(llvm::ArrayRef<std::string> items);
 
 /// The arrays of some of the kernel's accesses: "'a' and 'b'", or "'a', 'b',
 /// 'c' and 4 more".

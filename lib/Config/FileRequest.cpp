@@ -21,12 +21,13 @@ public:
                  otherDeployments, instances, linked, isForStrings,
                  outsideLaunches, gpu, isGpuChosen, substitution, registers,
                  assumed, recording, configuredLaunches, launch, argv,
-                 leastSpeedup, filter, kernels, headers, explained, pictures,
-                 provesFixes, fixesRemarks, makesEdits, configFiles] = request;
+                 leastSpeedup, filter, kernels, headers, explained, isTraced,
+                 tracedWarp, pictures, provesFixes, fixesRemarks, makesEdits,
+                 configFiles] = request;
     key.add(spell(file), problem.empty(), isGpuChosen, instances,
             registers.mode, registers.count, assumed, launch.parts(), argv,
             leastSpeedup, kernels, pictures, provesFixes, fixesRemarks,
-            makesEdits, explained.has_value());
+            makesEdits, explained.has_value(), isTraced, tracedWarp);
     key.add(recording ? recording->hash : 0);
     if (explained)
       key.add(spell(explained->file), explained->line);

@@ -22,6 +22,7 @@ constexpr const char *Overview =
     "occupancy in CUDA kernels.\n\n"
     "  Flags for the compiler, as nvcc or clang takes them, go after '--'.\n"
     "  'warp-tidy explain FILE:LINE' draws what one warp does at that line.\n"
+    "  'warp-tidy explain FILE --trace=KERNEL' follows one warp through it.\n"
     "  'warp-tidy tune FILE --vary=NAME=A,B,C' ranks configurations.\n"
     "  'warp-tidy compare OLD NEW' says why one version is faster.\n"
     "  'warp-tidy rule CHECK' prints a check's page of the manual.\n"
@@ -115,6 +116,7 @@ Error readValues(const TypedOptions &typed, Options &options) {
       options.chosenConfig);
   reader.read(typed.lineFilter, LineFilter::parse, options.lineFilter);
   reader.read(typed.kernel, parseKernelGlob, options.kernels);
+  reader.read(typed.trace, parseKernelGlob, options.kernels);
   reader.read(typed.projectRoot, parseFolder, options.projectRoot);
   auto shard = std::tie(options.shard, options.shards);
   reader.read(typed.shard, parseShard, shard);
@@ -162,6 +164,15 @@ Error rejectConflicts(const TypedOptions &typed, const Options &options) {
       {options.compares && options.inputs.size() != 2,
        "'compare' needs an old version and a new one: two files, two JSON "
        "reports, or FILE:KERNEL twice"},
+      {typed.trace.getNumOccurrences() && !options.isTraced,
+       "--trace is for 'explain'"},
+      {typed.warp.getNumOccurrences() && !options.isTraced,
+       "--warp is for 'explain --trace'"},
+      {options.isTraced &&
+           (options.makesEdits() ||
+            !is_contained({OutputFormat::Text, OutputFormat::Json},
+                          options.format)),
+       "'explain --trace' prints text or json, and makes no fixes"},
       {options.shards && options.merges, "'merge' takes no --shard"},
       {!options.depfile.empty() &&
            (options.outputFile.empty() || options.outputFile == "-"),
@@ -214,9 +225,23 @@ Error chooseLine(Options &options) {
   Location line = {realPath(file)};
   if (options.inputs.size() != 2 || number.getAsInteger(10, line.line) ||
       line.line == 0)
-    return createStringError("'explain' needs one FILE:LINE");
+    return createStringError(
+        "'explain' needs one FILE:LINE, or a FILE and --trace=KERNEL");
   options.explained = line;
   options.inputs = {file.str()};
+  return Error::success();
+}
+
+Error chooseTrace(const TypedOptions &typed, Options &options) {
+  if (options.inputs.size() != 2 || typed.trace.empty() ||
+      typed.kernel.getNumOccurrences())
+    return createStringError("'explain --trace' needs one FILE and the name "
+                             "of a kernel, and takes no --kernel");
+  options.inputs = {options.inputs.back()};
+  options.explained = Location{realPath(options.inputs[0])};
+  options.isTraced = true;
+  if (typed.warp.getNumOccurrences())
+    options.tracedWarp = typed.warp;
   return Error::success();
 }
 
@@ -250,7 +275,9 @@ Error interpret(const TypedOptions &typed, Options &options) {
   if (!options.inputs.empty() && options.inputs[0] == "rule")
     return chooseRule(ArrayRef(options.inputs).drop_front(), options);
   if (!options.inputs.empty() && options.inputs[0] == "explain")
-    if (Error error = chooseLine(options))
+    if (Error error = typed.trace.getNumOccurrences()
+                          ? chooseTrace(typed, options)
+                          : chooseLine(options))
       return error;
   options.merges = takeCommand("merge", options);
   options.compares = !options.merges && takeCommand("compare", options);

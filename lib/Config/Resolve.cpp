@@ -90,6 +90,8 @@ Expected<FileRequest> resolve(const CompileCommand &command,
   request.filter = {config, options.lineFilter};
   request.kernels = options.kernels;
   request.explained = options.explained;
+  request.isTraced = options.isTraced;
+  request.tracedWarp = options.tracedWarp;
   request.pictures = options.pictures;
   request.fixesRemarks = options.showRemarks;
   request.makesEdits = options.makesEdits();

@@ -26,6 +26,12 @@ struct TypedOptions {
   cl::list<std::string> extraArguments{
       "extra-arg", Value("flag"), cl::desc("One more flag for the compiler")};
   Text kernel{"kernel", Value("glob"), cl::desc("Only these kernels")};
+  Text trace{"trace", Value("kernel"),
+             cl::desc("For 'explain': print each statement that one warp of "
+                      "this kernel executes")};
+  cl::opt<uint64_t> warp{
+      "warp", Value("number"),
+      cl::desc("For --trace: the warp, counted from 0 through the grid")};
   Text cudaPath{"cuda-path", Value("dir"), cl::desc("The CUDA toolkit to use")};
   Text torch{"torch", cl::ValueOptional, Value("dir"),
              cl::desc("Add PyTorch's headers and an extension's flags, from "

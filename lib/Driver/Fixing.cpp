@@ -129,6 +129,7 @@ Error writeFiles(const Plan &plan) {
 void prepareFixesForReport(MutableArrayRef<Finding> findings) {
   for (Finding &finding : findings) {
     finding.fix.premise.reset();
+    finding.fix.scope = {};
     for (Edit &edit : finding.fix.edits) {
       std::string bytes = expectedToOptional(readBytes(edit.file)).value_or("");
       Encoding encoding(bytes);

@@ -137,7 +137,10 @@ public:
         any_of(
             result.findings,
             [](const Finding &f) { return f.severity == Severity::Error; }) ||
-        any_of(result.skipped, [](const Skipped &s) { return s.isError; });
+        any_of(result.skipped, [](const Skipped &s) { return s.isError; }) ||
+        any_of(result.traces, [](const Trace &trace) {
+          return trace.end != Trace::End::Finished;
+        });
     return fails ? FoundErrors : Succeeded;
   }
 
@@ -173,7 +176,17 @@ private:
       warnOfUnusedArgv(options, result);
       warnOfUnusedRecording(options.given.recording.value_or(""), result);
     }
-    if (options.explained && result.pictures.empty() &&
+    if (options.isTraced && result.traces.empty() && result.errors.empty())
+      result.errors.push_back(
+          {{options.inputs[0]},
+           formatv("no kernel called '{0}' was analysed and can start",
+                   *options.kernels)});
+    for (const Trace &trace : result.traces)
+      if (trace.end == Trace::End::NotRunnable)
+        result.errors.push_back(
+            {trace.where,
+             "'" + trace.kernel + "' cannot be traced: " + trace.reason});
+    if (options.explained && !options.isTraced && result.pictures.empty() &&
         result.findings.empty() && result.errors.empty())
       result.errors.push_back({{options.inputs[0]},
                                formatv("no analysed kernel has its name, an "
@@ -187,8 +200,9 @@ private:
   void fold() {
     auto isAskedFor = [&](const Finding &site) {
       const std::optional<Location> &line = options.explained;
-      return !line || (site.where.line == line->line &&
-                       realPath(site.where.file) == line->file);
+      return !line || options.isTraced ||
+             (site.where.line == line->line &&
+              realPath(site.where.file) == line->file);
     };
     foldSites(result);
     foldFaults(result.findings, isAskedFor);

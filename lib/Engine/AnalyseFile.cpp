@@ -7,6 +7,7 @@
 #include "StoredResults.h"
 #include "Strings/HeldAnalysis.h"
 
+#include "warp-tidy/Checks/Checks.h"
 #include "warp-tidy/Gate/Filter.h"
 #include "warp-tidy/Gate/Identity.h"
 #include "warp-tidy/Python/Python.h"
@@ -110,8 +111,6 @@ void addFixes(ArrayRef<const KernelProfile *> kernels,
               Prover &prover, Result &result) {
   std::map<std::pair<Location, std::string>, size_t> shown;
   for (auto [index, finding] : enumerate(result.findings)) {
-    if (!kernels[index])
-      continue;
     size_t &best =
         shown.try_emplace({finding.where, finding.check}, index).first->second;
     if (precedes(finding, result.findings[best]))
@@ -137,7 +136,7 @@ void addFixes(ArrayRef<const KernelProfile *> kernels,
     stable_sort(sites, [](const Finding *a, const Finding *b) {
       return leads(*a, *b);
     });
-    prover.addFixes(sites, *kernels[sites[0] - result.findings.data()]);
+    prover.addFixes(sites, kernels[sites[0] - result.findings.data()]);
   }
 }
 
@@ -158,6 +157,8 @@ void addExcerpts(Result &result, const Overrides &overrides, FileLog &log) {
   };
   for_each(result.errors, quote);
   for_each(result.pictures, quote);
+  for (Trace &trace : result.traces)
+    for_each(trace.steps, quote);
   for (Finding &finding : result.findings) {
     quote(finding);
     quote(finding.fix);
@@ -231,8 +232,24 @@ void explain(const FileAnalysis &analysis, const HeldPlaces &places,
       }
 }
 
+/// Keeps the findings that price the divergence.
+void addTraces(const FileAnalysis &analysis, const HeldPlaces &places,
+               Result &result) {
+  erase_if(result.findings, [](const Finding &finding) {
+    return checkNamed(finding.check).measure != Measure::Branches;
+  });
+  result.traces = analysis.traces();
+  for (Trace &trace : result.traces) {
+    trace.where = places.of(trace.where);
+    trace.stop = places.of(trace.stop);
+    for (TraceStep &step : trace.steps)
+      step.where = places.of(step.where);
+  }
+}
+
 /// Findings keep their places in the compiled text until they have their fixes.
-Result conclude(const FileAnalysis &analysis, const HeldPlaces &places) {
+Result conclude(const FileAnalysis &analysis, const HeldPlaces &places,
+                bool storesProofs) {
   Stage stage("checks");
   const FileRequest &request = analysis.request;
   Result result = analysis.result;
@@ -243,12 +260,14 @@ Result conclude(const FileAnalysis &analysis, const HeldPlaces &places) {
     for (auto [launch, kernel] : enumerate(analysis.profiles))
       addPictures(kernel, launch, request.pictures, result);
   places.moveAllButFindings(result);
-  Prover prover(analysis);
+  Prover prover(analysis, storesProofs && !request.explained);
   std::vector<const KernelProfile *> kernels =
       applyFilters(request, analysis, places, result);
   if (request.provesFixes)
     addFixes(kernels, request, places, prover, result);
-  if (request.explained)
+  if (request.isTraced)
+    addTraces(analysis, places, result);
+  else if (request.explained)
     explain(analysis, places, prover, *request.explained, result);
   for (Finding &finding : result.findings)
     places.move(finding);
@@ -263,7 +282,10 @@ Result conclude(const FileAnalysis &analysis, const HeldPlaces &places) {
 }
 
 Result analyseAnew(const FileRequest &request, const Overrides &overrides,
-                   FileLog &log) {
+                   bool storesProofs, FileLog &log) {
+  auto finish = [&](const FileAnalysis &analysis, const HeldPlaces &places) {
+    return conclude(analysis, places, storesProofs);
+  };
   Result result{1};
   std::vector<HeldSource> held;
   if (python::isPython(request.file)) {
@@ -276,14 +298,14 @@ Result analyseAnew(const FileRequest &request, const Overrides &overrides,
     excuseHostErrors(*analysis);
     result =
         concludeForEachArchitecture(*analysis, [&](const FileAnalysis &one) {
-          return conclude(one, HeldPlaces(overrides));
+          return finish(one, HeldPlaces(overrides));
         });
     log = *analysis->job.log;
   }
   if (held.empty())
     return result;
-  result = joinResults({std::move(result),
-                        analyseHeld(request, held, overrides, conclude, log)});
+  result = joinResults(
+      {std::move(result), analyseHeld(request, held, overrides, finish, log)});
   result.files = 1;
   if (!result.errors.empty())
     result.inputs.clear();
@@ -317,7 +339,7 @@ Result analyseFile(const FileRequest &request, const Running &running,
   std::optional<Result> result = stored ? stored->load(log) : std::nullopt;
   if (!result) {
     log = {};
-    result = analyseAnew(request, overrides, log);
+    result = analyseAnew(request, overrides, running.usesStoredResults, log);
     if (stored)
       stored->save(*result, log);
   }

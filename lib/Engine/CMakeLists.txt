@@ -1,12 +1,12 @@
 warp_library(Engine
   SOURCES
     AnalyseFile.cpp Architectures.cpp
-    Depfile.cpp FileAnalysis.cpp ImportedKernel.cpp
+    Depfile.cpp EditEffect.cpp FileAnalysis.cpp ImportedKernel.cpp
     Strings/HeldAnalysis.cpp Strings/HeldPlaces.cpp Strings/HeldRequest.cpp
     Strings/OutsideLaunches.cpp Strings/TorchStandIn.cpp
     Index/DeviceFiles.cpp Index/LinkedFiles.cpp Index/Outline.cpp Index/SourceIndex.cpp
     Index/Definitions.cpp Index/Tokens.cpp
     KernelHash.cpp Launches.cpp Prover.cpp RecordedLaunches.cpp Registers.cpp
-    ReplacedParts.cpp StaticShared.cpp StoredResults.cpp Witnesses.cpp
-    Variants.cpp VariedSource.cpp Workers.cpp
+    ReplacedParts.cpp StaticShared.cpp StoredProofs.cpp StoredResults.cpp
+    Witnesses.cpp    Variants.cpp VariedSource.cpp Workers.cpp
   USES WarpAnalysis WarpFixes WarpGate WarpImport)

@@ -13,6 +13,7 @@
 
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
 
@@ -98,21 +99,26 @@ void FileAnalysis::analyse() {
   judge();
 }
 
-std::unique_ptr<FileAnalysis>
-FileAnalysis::afterEdit(Overrides overrides, RegisterMode registers) const {
+std::unique_ptr<FileAnalysis> FileAnalysis::afterEdit(Overrides overrides,
+                                                      RegisterMode registers,
+                                                      bool keepsGuesses) const {
   std::unique_ptr<FileAnalysis> after(
       new FileAnalysis(request, std::move(overrides), this));
   after->request.registers.mode = registers;
   after->request.otherDeployments.clear();
   after->recorded = recorded;
   after->known = known;
+  after->job.host.guesses = job.host.guesses;
   after->findKernels();
   after->compiled.code = {};
   after->compiled.ast.reset();
   after->dropUntouched(*this);
+  if (keepsGuesses)
+    after->repeatGuesses(*this);
   after->importKernels();
   after->profileKernels();
-  after->compiled = {};
+  after->compiled.module.reset();
+  after->compiled.facts = {};
   after->context.reset();
   after->judge();
   return after;
@@ -132,7 +138,6 @@ void FileAnalysis::findKernels() {
   compiled = compile(job, *context);
   result.errors = std::move(compiled.errors);
   result.skipped = compiled.skipped;
-  host = std::move(compiled.host);
 
   Stage stage("import");
   if (compiled.module)
@@ -207,6 +212,89 @@ void FileAnalysis::dropUntouched(const FileAnalysis &before) {
           });
 }
 
+/// A launch is known by its kernel's name and its place among that kernel's.
+void FileAnalysis::repeatGuesses(const FileAnalysis &before) {
+  for (const KernelFact &fact : compiled.facts.kernels) {
+    std::vector<const Launch *> earlier;
+    for (const KernelProfile &profile : before.profiles)
+      if (profile.kernel.name == fact.name)
+        earlier.push_back(&profile.launch);
+    std::vector<LaunchFacts> &launches = kernels.at(fact.symbol).launches;
+    if (earlier.size() != launches.size())
+      continue;
+    for (auto [then, now] : zip(earlier, launches)) {
+      PartialLaunch guessed;
+      guessed.arguments = then->assumed;
+      // With no launch in sight, the edit has not changed its shape.
+      if (then->sites.empty()) {
+        copy(then->grid, guessed.grid.begin());
+        copy(then->block, guessed.block.begin());
+      }
+      now.likely.fillFrom(guessed);
+    }
+  }
+}
+
+Runnable FileAnalysis::runnable(const KernelProfile &profile) const {
+  const Kernel &kernel = kernels.at(profile.kernel.symbol);
+  Runnable subject = {kernel.imported->function(), profile.launch};
+  size_t position = count_if(
+      ArrayRef(profiles.data(), &profile), [&](const KernelProfile &other) {
+        return other.kernel.symbol == profile.kernel.symbol;
+      });
+  // A profile has only those that decide an address or a path.
+  const Arguments &all = kernel.launches[position].likely.arguments;
+  subject.launch.arguments.insert(all.begin(), all.end());
+  return subject;
+}
+
+std::string FileAnalysis::fingerprintOf(const KernelFact &kernel) const {
+  Packer packer;
+  for (const KernelProfile &profile : profiles) {
+    if (!(profile.kernel.where == kernel.where))
+      continue;
+    const Kernel &own = kernels.at(profile.kernel.symbol);
+    packer.add(profile.kernel.name, static_cast<size_t>(own.hash.code),
+               own.sharedOptIn, profile.resources.registers,
+               profile.resources.registersFrom);
+    for (const LaunchFacts &launch : own.launches) {
+      packer.add(launch.known.parts(), launch.likely.parts(),
+                 launch.aliasing.aliases, launch.sites.size());
+      for (const auto &[name, allocated] : launch.allocations)
+        packer.add(name, allocated.bytes, allocated.isGuessed);
+    }
+  }
+  return std::move(packer.bytes);
+}
+
+std::vector<Trace> FileAnalysis::traces() const {
+  std::vector<Trace> found;
+  std::set<std::string> done;
+  for (const KernelProfile &profile : profiles) {
+    const Kernel &kernel = kernels.at(profile.kernel.symbol);
+    if (!kernel.traced || profile.obstacle() ||
+        !done.insert(profile.kernel.symbol).second)
+      continue;
+    Runnable subject = runnable(profile);
+    subject.kernel = kernel.traced->function();
+    Trace &trace = found.emplace_back(traceWarp(subject, request.tracedWarp));
+    trace.kernel = profile.kernel.name;
+    trace.where = profile.kernel.where;
+  }
+  return found;
+}
+
+void FileAnalysis::importForTraces() {
+  std::unique_ptr<Module> module = CloneModule(*compiled.module);
+  prepareForTrace(*module, compiled.facts.systemFiles);
+  for (const KernelFact &fact : compiled.facts.kernels)
+    if (Function *function = module->getFunction(fact.symbol);
+        function && !function->isDeclaration())
+      kernels.at(fact.symbol).traced =
+          expectedToOptional(ImportedKernel::import(*function, compiled.facts))
+              .value_or(nullptr);
+}
+
 void FileAnalysis::importKernels() {
   Stage stage("import");
   std::set<StringRef> wanted;
@@ -219,6 +307,8 @@ void FileAnalysis::importKernels() {
     if (function.getCallingConv() == CallingConv::PTX_Kernel &&
         !wanted.count(function.getName()))
       function.deleteBody();
+  if (request.isTraced)
+    importForTraces();
   prepare(*compiled.module);
   for (const KernelFact &fact : compiled.facts.kernels) {
     if (!wanted.count(fact.symbol))
@@ -279,8 +369,9 @@ void FileAnalysis::judge() {
     }
     append_range(result.findings, assessment.findings);
   }
-  append_range(result.findings, runHostChecks({host, profiles, request.gpu,
-                                               request.leastSpeedup}));
+  append_range(result.findings,
+               runHostChecks({compiled.host, profiles, request.gpu,
+                              request.leastSpeedup}));
 }
 
 } // namespace warptidy

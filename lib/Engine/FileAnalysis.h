@@ -6,6 +6,7 @@
 #include "ImportedKernel.h"
 #include "KernelHash.h"
 
+#include "warp-tidy/Analysis/Execution.h"
 #include "warp-tidy/Config/FileRequest.h"
 #include "warp-tidy/Frontend/Compile.h"
 
@@ -37,9 +38,11 @@ public:
 
   /// The file is compiled again, but only the kernels that differ are imported,
   /// and only those and the ones whose launches differ are profiled. The new
-  /// analysis has no others, and no AST.
+  /// analysis has no others, and no AST. With `keepsGuesses`, the arguments
+  /// that were guessed here have the same values there.
   std::unique_ptr<FileAnalysis> afterEdit(Overrides overrides,
-                                          RegisterMode registers) const;
+                                          RegisterMode registers,
+                                          bool keepsGuesses) const;
 
   /// The file for another architecture, without the kernels whose version
   /// `isKnown`. If edits are to be made, it has them all.
@@ -54,6 +57,16 @@ public:
 
   /// A kernel that is not analysed, and whose code differs from that `before`.
   std::optional<std::string> unwantedChange(const FileAnalysis &before) const;
+
+  /// One of `profiles`, with all the arguments that the host code gives.
+  Runnable runnable(const KernelProfile &profile) const;
+
+  /// Bytes that differ if the code or the launches of the kernel's instances
+  /// do.
+  std::string fingerprintOf(const KernelFact &kernel) const;
+
+  /// For `explain --trace`, of the first launch of each kernel.
+  std::vector<Trace> traces() const;
 
   FileRequest request;
   CompileJob job;
@@ -73,6 +86,8 @@ private:
     std::optional<uint64_t> sharedOptIn;
     /// Null if it has not been imported.
     std::shared_ptr<const ImportedKernel> imported;
+    /// With its statements marked, and its loops as they were written.
+    std::shared_ptr<const ImportedKernel> traced;
   };
 
   FileAnalysis(FileRequest request, Overrides overrides,
@@ -81,12 +96,13 @@ private:
   void findKernels();
   void findVersions();
   void dropUntouched(const FileAnalysis &before);
+  void repeatGuesses(const FileAnalysis &before);
   void importKernels();
+  void importForTraces();
   void profileKernels();
   void skipOn(llvm::Error error, const KernelFact &fact);
   void judge();
 
-  HostFacts host;
   /// An edit keeps these, since they are those of the code before it.
   std::shared_ptr<const RecordedLaunches> recorded;
   /// By symbol.

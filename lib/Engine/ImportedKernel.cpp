@@ -52,6 +52,10 @@ ImportedKernel::import(Function &kernel, const SourceFacts &facts) {
       new ImportedKernel(std::move(body)));
 }
 
+mlir::Operation *ImportedKernel::function() const {
+  return body->function.get();
+}
+
 Error ImportedKernel::profile(const KernelFact &kernel,
                               const SourceFacts &facts, const Gpu &gpu,
                               ArrayRef<LaunchFacts> launches,

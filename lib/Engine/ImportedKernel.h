@@ -13,6 +13,10 @@ namespace llvm {
 class Function;
 } // namespace llvm
 
+namespace mlir {
+class Operation;
+} // namespace mlir
+
 namespace warptidy {
 
 /// It needs nothing of Clang's or LLVM's once it is made.
@@ -27,6 +31,9 @@ public:
   llvm::Error profile(const KernelFact &kernel, const SourceFacts &facts,
                       const Gpu &gpu, llvm::ArrayRef<LaunchFacts> launches,
                       std::vector<KernelProfile> &profiles) const;
+
+  /// The func.func, for the executor.
+  mlir::Operation *function() const;
 
 private:
   struct Body;

@@ -2,10 +2,11 @@
 
 #include "Prover.h"
 
+#include "EditEffect.h"
+
 #include "warp-tidy/Result/Edits.h"
 #include "warp-tidy/Result/Figures.h"
 #include "warp-tidy/Support/Stages.h"
-#include "warp-tidy/Target/Cuda.h"
 
 #include "llvm/Support/FormatVariadic.h"
 
@@ -15,55 +16,7 @@ namespace warptidy {
 namespace {
 
 /// Each compiles the file again.
-constexpr size_t MostAttempts = 24;
-/// Sampling moves a predicted time by less than this.
-constexpr double Noise = 1.005;
-
-/// A kernel's launches, in their order.
-std::vector<const KernelRow *> rowsOf(const std::string &kernel,
-                                      const Result &result) {
-  std::vector<const KernelRow *> rows;
-  for (const KernelRow &row : result.kernels)
-    if (row.name == kernel)
-      rows.push_back(&row);
-  return rows;
-}
-
-/// The row that `row` has become. An edit may make two launches alike.
-const KernelRow *successor(const KernelRow &row, ArrayRef<Edit> edits,
-                           const FileAnalysis &before,
-                           const FileAnalysis &after) {
-  if (after.leavesOut(row.name))
-    return &row;
-  auto then = rowsOf(row.name, before.result),
-       now = rowsOf(row.name, after.result);
-  if (then.size() == now.size())
-    return now[find(then, &row) - then.begin()];
-  for (const Location &site : row.launch.sites)
-    for (const KernelRow *other : now)
-      if (any_of(other->launch.sites, [&](const Location &place) {
-            return place.file == site.file &&
-                   place.line == lineAfter(edits, site, before.job.overrides);
-          }))
-        return other;
-  return nullptr;
-}
-
-std::string describeChange(const KernelRow &then, const KernelRow &now) {
-  if (!then.cost)
-    return formatv("it then starts, with {0} warps an SM", now.occupancy.warps);
-  double gain = then.cost->modelMicroseconds / now.cost->modelMicroseconds;
-  std::string time = (gain < 1.05 ? "about" : factor(gain)) + " as fast";
-  if (then.cost->microseconds && now.cost->microseconds)
-    time = duration(*then.cost->microseconds) + " -> " +
-           duration(*now.cost->microseconds);
-  return formatv("{0} on {1}, {2}", time, now.gpu,
-                 then.occupancy.warps == now.occupancy.warps
-                     ? "occupancy unchanged"
-                     : formatv("from {0} to {1} warps an SM",
-                               then.occupancy.warps, now.occupancy.warps)
-                           .str());
-}
+constexpr size_t MostAttempts = 48;
 
 /// A build that names no architecture gets nvcc's default.
 std::vector<Deployment> deploymentsToProve(const CompileJob &job) {
@@ -80,6 +33,47 @@ bool namesArchitecture(const CompileJob &job) {
 
 bool needsNvcc(const Fix &fix) {
   return fix.premise && fix.premise->kind == Premise::Kind::Unrolling;
+}
+
+/// Why the run keeps the edit from being offered; empty if it does not.
+std::string harmOf(const EditRun &run, const EditScope &scope) {
+  if (run.outcome == EditRun::Outcome::Wrong)
+    return "in a run " + run.reason;
+  return run.outcome == EditRun::Outcome::NotRun && scope.needsRun
+             ? "it could not be run, since " + run.reason
+             : "";
+}
+
+Proof judge(const Candidate &candidate, const Finding &finding,
+            const KernelProfile *kernel, const FileAnalysis &before,
+            const FileAnalysis &after) {
+  const EditScope &scope = candidate.fix.scope;
+  EditEffect effect(before, after, candidate.fix);
+  if (std::string harm = effect.harm(Role::Owner); !harm.empty())
+    return {Proof::Kind::Harm, harm};
+  Proof proof = {Proof::Kind::Offered};
+  if (kernel && !scope.mendsBug) {
+    const KernelRow &then =
+                        before.result.kernels[kernel - before.profiles.data()],
+                    &now = *effect.successor(then);
+    if (!now.cost)
+      return {};
+    proof.words = ": " + describeChange(then, now);
+    if (then.cost)
+      proof.speedup = roundedTo(3, then.cost->modelMicroseconds /
+                                       now.cost->modelMicroseconds);
+  }
+  // New code is not worth its review for less.
+  if (scope.isRewrite && proof.speedup &&
+      *proof.speedup < before.request.leastSpeedup)
+    return {Proof::Kind::Harm, "it would gain next to nothing"};
+  if (!effect.helps(finding) ||
+      (candidate.mustKeepOccupancy && effect.losesBlocks()))
+    return {};
+  proof.run = effect.run(kernel);
+  if (std::string harm = harmOf(proof.run, scope); !harm.empty())
+    return {Proof::Kind::Harm, harm};
+  return proof;
 }
 
 } // namespace
@@ -106,7 +100,8 @@ void heed(const Objection &objection, Finding &finding) {
     fix.safety = Safety::Unsafe;
 }
 
-Prover::Prover(const FileAnalysis &before) : before(before) {
+Prover::Prover(const FileAnalysis &before, bool storesProofs)
+    : before(before), storesProofs(storesProofs) {
   if (before.compiled.ast)
     unit.emplace(before.profiles, before.job, before.compiled);
 }
@@ -119,8 +114,8 @@ Prover::analysisAfter(const std::vector<Edit> &edits) const {
   return found == attempts.end() ? nullptr : found->second.get();
 }
 
-const FileAnalysis *Prover::attempt(const std::vector<Edit> &edits,
-                                    bool needsNvcc) {
+const FileAnalysis *Prover::attempt(const Fix &fix, bool needsNvcc) {
+  const std::vector<Edit> &edits = fix.edits;
   if (attempts.count(edits) || attempts.size() == MostAttempts)
     return analysisAfter(edits);
   Stage stage("proofs", /*isWhole=*/true);
@@ -138,76 +133,9 @@ const FileAnalysis *Prover::attempt(const std::vector<Edit> &edits,
             ? RegisterMode::Nvcc
         : needsNvcc ? RegisterMode::Auto
                     : RegisterMode::Estimate;
-  return (attempts[edits] = before.afterEdit(std::move(overrides), registers))
+  return (attempts[edits] = before.afterEdit(std::move(overrides), registers,
+                                             fix.scope.isRewrite))
       .get();
-}
-
-std::string Prover::breakageOf(const std::vector<Edit> &edits,
-                               const FileAnalysis &after) const {
-  if (after.result.errors.size() > before.result.errors.size() ||
-      after.result.skipped.size() > before.result.skipped.size())
-    return "the edited file does not compile";
-  for (const KernelRow &then : before.result.kernels) {
-    const KernelRow *now = successor(then, edits, before, after);
-    if (!now || !isSameWork(workloadOf(then.launch), workloadOf(now->launch)))
-      return "it changes what is assumed of '" + then.name + "'";
-    if (now->resources.staticShared >
-        std::max<uint64_t>(then.resources.staticShared,
-                           cuda::DefaultSharedBytes))
-      return "'" + then.name + "' would pass 48 KiB of shared memory";
-    if (then.cost && !now->cost)
-      return "'" + then.name + "' could not start";
-  }
-  return "";
-}
-
-std::string Prover::harmOf(const std::vector<Edit> &edits,
-                           const FileAnalysis &after) const {
-  if (std::string breakage = breakageOf(edits, after); !breakage.empty())
-    return breakage;
-  std::set<std::string> couldNotStart;
-  for (const KernelRow &then : before.result.kernels) {
-    const KernelRow *now = successor(then, edits, before, after);
-    if (!then.cost)
-      couldNotStart.insert(then.name);
-    // The price of a spill is only a guess.
-    if (then.cost &&
-        now->resources.spillLoadBytes > then.resources.spillLoadBytes)
-      return "'" + then.name + "' would spill more registers";
-    if (then.cost &&
-        now->cost->modelMicroseconds > Noise * then.cost->modelMicroseconds)
-      return "'" + then.name + "' would be slower";
-  }
-  std::set<std::tuple<std::string, unsigned, std::string>> known;
-  for (const Finding &finding : before.result.findings)
-    known.emplace(finding.where.file,
-                  lineAfter(edits, finding.where, before.job.overrides),
-                  finding.check);
-  // A kernel that could not start had no other findings to show.
-  for (const Finding &finding : after.result.findings)
-    if (!couldNotStart.count(finding.kernel) &&
-        !known.count({finding.where.file, finding.where.line, finding.check}))
-      return formatv("it would bring a finding of {0} on line {1}",
-                     finding.check, finding.where.line);
-  return "";
-}
-
-bool Prover::helps(const Finding &finding, const std::vector<Edit> &edits,
-                   const FileAnalysis &after) const {
-  // How many findings the line has, and how much they could gain.
-  auto weigh = [&](const Result &result, unsigned line) {
-    double total = 0;
-    for (const Finding &other : result.findings)
-      if (other.check == finding.check && !after.leavesOut(other.kernel) &&
-          other.where.line == line && other.where.file == finding.where.file)
-        total += other.speedup
-                     ? std::max(*other.speedup, *other.speedupAfterOthers)
-                     : 1e6;
-    return total;
-  };
-  return weigh(after.result,
-               lineAfter(edits, finding.where, before.job.overrides)) <
-         weigh(before.result, finding.where.line);
 }
 
 std::optional<Objection> Prover::challengeOn(const Deployment &there,
@@ -222,13 +150,13 @@ std::optional<Objection> Prover::challengeOn(const Deployment &there,
   const FileAnalysis *after =
       prover.unit &&
               other->before->result.errors.size() <= before.result.errors.size()
-          ? prover.attempt(fix.edits, needsNvcc(fix))
+          ? prover.attempt(fix, needsNvcc(fix))
           : nullptr;
   if (!after && !namesArchitecture(before.job))
     return std::nullopt;
   if (!after)
     return Objection{false, {{}, on + "it could not be tried"}};
-  if (std::string broken = prover.breakageOf(fix.edits, *after);
+  if (std::string broken = EditEffect(*other->before, *after, fix).breakage();
       !broken.empty())
     return Objection{true, {{}, on + broken}};
   if (std::optional<Note> doubt =
@@ -264,11 +192,20 @@ std::optional<Objection> Prover::challenge(Fix &fix, const FileAnalysis &after,
 }
 
 std::optional<Objection> Prover::witness(Fix fix) {
-  const FileAnalysis *after =
-      unit ? attempt(fix.edits, needsNvcc(fix)) : nullptr;
+  const FileAnalysis *after = unit ? attempt(fix, needsNvcc(fix)) : nullptr;
   if (!after)
     return Objection{false, {{}, "it could not be tried"}};
-  if (std::string harm = harmOf(fix.edits, *after); !harm.empty())
+  EditEffect effect(before, *after, fix);
+  std::string harm = effect.harm(Role::Witness);
+  // This file's launches may be others than those that the edit was run with.
+  if (harm.empty() && !after->profiles.empty())
+    harm = harmOf(effect.run(nullptr), fix.scope);
+  if (harm.empty() && fix.premise &&
+      fix.premise->kind == Premise::Kind::Launches)
+    if (std::optional<Note> doubt =
+            findDoubt(*fix.premise, *unit, after->profiles, Role::Witness))
+      harm = doubt->message;
+  if (!harm.empty())
     return Objection{true, {{}, harm}};
   if (!before.result.errors.empty())
     return Objection{false, {{}, "some code does not compile"}};
@@ -276,22 +213,42 @@ std::optional<Objection> Prover::witness(Fix fix) {
 }
 
 bool Prover::isRefuted(const Candidate &padding) {
-  const FileAnalysis *after = attempt(padding.fix.edits, /*needsNvcc=*/false);
+  const FileAnalysis *after = attempt(padding.fix, /*needsNvcc=*/false);
   return after && touchesPadding(padding, after->profiles);
 }
 
-void Prover::addFix(Finding &finding, const KernelProfile &kernel) {
+std::optional<Proof> Prover::prove(const Candidate &candidate,
+                                   const Finding &finding,
+                                   const KernelProfile *kernel) {
+  std::optional<StoredProof> stored;
+  if (storesProofs && kernel && !candidate.kernelText.empty())
+    stored.emplace(before, *kernel, finding, candidate);
+  if (std::optional<Proof> known = stored ? stored->load() : std::nullopt)
+    return known;
+  const FileAnalysis *after = attempt(candidate.fix, candidate.needsNvcc);
+  if (!after)
+    return std::nullopt;
+  Proof proof = judge(candidate, finding, kernel, before, *after);
+  // An error may come of the code around the kernel, or of nvcc.
+  if (stored && after->result.errors.empty() &&
+      after->result.skipped.size() <= before.result.skipped.size())
+    stored->save(proof);
+  return proof;
+}
+
+void Prover::addFix(Finding &finding, const KernelProfile *kernel) {
   if (!unit)
     return;
-  Proposal proposal = propose(finding, kernel, *unit);
-  const KernelRow &then =
-      before.result.kernels[&kernel - before.profiles.data()];
+  Proposal proposal =
+      kernel ? propose(finding, *kernel, *unit) : proposeOnHost(finding, *unit);
   // An edit that needs review is taken only if no safe one is proved.
   std::optional<Finding> unsafe;
   for (const Candidate &candidate : proposal.candidates) {
     Fix fix = candidate.fix;
-    const FileAnalysis *after = attempt(fix.edits, candidate.needsNvcc);
-    if (!after) {
+    if (unsafe && fix.safety != Safety::Safe)
+      continue;
+    std::optional<Proof> proof = prove(candidate, finding, kernel);
+    if (!proof) {
       if (attempts.size() == MostAttempts)
         proposal.withheld = {fix.where,
                              formatv("no edit is offered, since only {0} are "
@@ -299,22 +256,18 @@ void Prover::addFix(Finding &finding, const KernelProfile &kernel) {
                                      MostAttempts)};
       break;
     }
-    std::string harm = harmOf(fix.edits, *after);
-    const KernelRow *now = successor(then, fix.edits, before, *after);
-    auto losesBlocks = [&](const KernelRow &row) {
-      return successor(row, fix.edits, before, *after)->occupancy.blocks <
-             row.occupancy.blocks;
-    };
-    if (harm.empty() && (!now->cost || !helps(finding, fix.edits, *after) ||
-                         (candidate.mustKeepOccupancy &&
-                          any_of(before.result.kernels, losesBlocks))))
+    if (proof->kind == Proof::Kind::NoHelp)
       continue;
-    std::optional<Objection> objection =
-        harm.empty() ? challenge(fix, *after, Role::Owner)
-                     : Objection{true, {{}, harm}};
+    // Only a rewrite's proof is stored, and no rewrite is safe or pads.
+    const FileAnalysis *after = analysisAfter(fix.edits);
+    std::optional<Objection> objection;
+    if (proof->kind == Proof::Kind::Harm)
+      objection = {true, {{}, proof->words}};
+    else if (after)
+      objection = challenge(fix, *after, Role::Owner);
     // A block that we guessed says nothing against a proof.
-    if ((touchesPadding(candidate, after->profiles) &&
-         (objection || !kernel.launch.blockAssumed())) ||
+    if ((after && touchesPadding(candidate, after->profiles) &&
+         (objection || !kernel->launch.blockAssumed())) ||
         (objection && !objection->isHarm && proposal.probe &&
          isRefuted(*proposal.probe))) {
       finding.notes.push_back({fix.premise->array,
@@ -323,15 +276,14 @@ void Prover::addFix(Finding &finding, const KernelProfile &kernel) {
       return;
     }
     if (objection && objection->isHarm) {
-      proposal.withheld = {fix.where,
+      proposal.withheld = {fix.scope.isRewrite ? finding.where : fix.where,
                            formatv("an edit was tried ({0}), but {1}",
                                    fix.description, objection->why.message)};
       continue;
     }
-    fix.description += ": " + describeChange(then, *now);
-    if (then.cost)
-      fix.speedup = roundedTo(3, then.cost->modelMicroseconds /
-                                     now->cost->modelMicroseconds);
+    fix.description += proof->words;
+    fix.speedup = proof->speedup;
+    fix.run = proof->run;
     if (!objection) {
       finding.fix = std::move(fix);
       return;
@@ -347,7 +299,7 @@ void Prover::addFix(Finding &finding, const KernelProfile &kernel) {
     finding.notes.push_back(*proposal.withheld);
 }
 
-void Prover::addFixes(ArrayRef<Finding *> sites, const KernelProfile &kernel) {
+void Prover::addFixes(ArrayRef<Finding *> sites, const KernelProfile *kernel) {
   std::vector<size_t> ownNotes;
   ownNotes.reserve(sites.size());
   for (const Finding *site : sites)
@@ -356,11 +308,14 @@ void Prover::addFixes(ArrayRef<Finding *> sites, const KernelProfile &kernel) {
     if (!site->fix.edits.empty())
       continue;
     addFix(*site, kernel);
-    const FileAnalysis *after = analysisAfter(site->fix.edits);
-    if (!after)
+    const Fix &fix = site->fix;
+    const FileAnalysis *after = analysisAfter(fix.edits);
+    if (fix.edits.empty())
       continue;
     for (auto [other, kept] : zip(sites, ownNotes))
-      if (other->fix.edits.empty() && helps(*other, site->fix.edits, *after)) {
+      if (other->fix.edits.empty() &&
+          (fix.scope.isRewrite ||
+           EditEffect(before, *after, fix).helps(*other))) {
         other->fix = site->fix;
         // What its own attempt has said no longer holds.
         other->notes.resize(kept);

@@ -1,16 +1,14 @@
 //===- Prover.h - Offers only the edits that help -------------------------===//
 //
 // Each is applied in memory, and the kernels that it touches are analysed
-// again.
+// again and run.
 //
 //===----------------------------------------------------------------------===//
 
 #ifndef WARP_TIDY_ENGINE_PROVER_H
 #define WARP_TIDY_ENGINE_PROVER_H
 
-#include "FileAnalysis.h"
-
-#include "warp-tidy/Fixes/Fixes.h"
+#include "StoredProofs.h"
 
 namespace warptidy {
 
@@ -26,12 +24,16 @@ void heed(const Objection &objection, Finding &finding);
 
 class Prover {
 public:
-  explicit Prover(const FileAnalysis &before);
+  explicit Prover(const FileAnalysis &before, bool storesProofs = false);
   ~Prover();
 
   /// For the sites of one fault. An edit that is proved for one goes to all
-  /// those that it helps.
-  void addFixes(llvm::ArrayRef<Finding *> sites, const KernelProfile &kernel);
+  /// those that it helps. `kernel` is null for host code.
+  void addFixes(llvm::ArrayRef<Finding *> sites, const KernelProfile *kernel);
+
+  /// Nothing if too many edits have been tried.
+  std::optional<Proof> prove(const Candidate &candidate, const Finding &finding,
+                             const KernelProfile *kernel);
 
   /// Judges a fix that was made for another file which shares code with this.
   std::optional<Objection> witness(Fix fix);
@@ -41,25 +43,18 @@ public:
 
 private:
   /// Replaces the finding's advice with the first edit that is proved.
-  void addFix(Finding &finding, const KernelProfile &kernel);
+  void addFix(Finding &finding, const KernelProfile *kernel);
   /// Null if the edits do not apply, or too many have been tried.
-  const FileAnalysis *attempt(const std::vector<Edit> &edits, bool needsNvcc);
-  /// What no longer compiles or starts; empty if nothing.
-  std::string breakageOf(const std::vector<Edit> &edits,
-                         const FileAnalysis &after) const;
-  /// The same, or what gets worse.
-  std::string harmOf(const std::vector<Edit> &edits,
-                     const FileAnalysis &after) const;
+  const FileAnalysis *attempt(const Fix &fix, bool needsNvcc);
   /// Whether the edited source shows an index to leave its row.
   bool isRefuted(const Candidate &padding);
   /// For a fix that calls itself safe, on each architecture of the build.
   std::optional<Objection> challenge(Fix &fix, const FileAnalysis &after,
                                      Role role);
   std::optional<Objection> challengeOn(const Deployment &there, Fix &fix);
-  bool helps(const Finding &finding, const std::vector<Edit> &edits,
-             const FileAnalysis &after) const;
 
   const FileAnalysis &before;
+  bool storesProofs;
   /// None if the file has no AST.
   std::optional<TranslationUnit> unit;
   struct OtherArchitecture;

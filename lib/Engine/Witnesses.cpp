@@ -27,7 +27,13 @@ struct Trial {
   std::vector<Finding *> findings;
   std::optional<Objection> objection;
 
+  /// The edited kernel is wrong for a launch that the edit has not seen.
+  bool needsAllLaunches() const {
+    return fix.premise && fix.premise->kind == Premise::Kind::Launches;
+  }
+
   void object(bool isHarm, const FileRequest &request, const Twine &why) {
+    isHarm |= needsAllLaunches();
     if (!objection || (isHarm && !objection->isHarm))
       objection = {
           isHarm,
@@ -70,7 +76,12 @@ public:
           wanted[&request].push_back(&trial);
       size_t count = 0;
       for (const FileRequest &request : outsiders) {
-        if (trial.fix.safety != Safety::Safe || !includesEdit(request, trial))
+        if ((trial.fix.safety != Safety::Safe && !trial.needsAllLaunches()) ||
+            !includesEdit(request, trial))
+          continue;
+        // A source that another includes is no part of the build by itself.
+        if (trial.fix.safety != Safety::Safe &&
+            filesOf(**trial.provers.begin()).count(realPath(request.file)))
           continue;
         if (++count <= MostOutsiders)
           wanted[&request].push_back(&trial);
@@ -154,7 +165,8 @@ private:
   bool namesKernel(const FileRequest &request, const Trial &trial) {
     using Mention = WrittenFile::Mention;
     const std::optional<Premise> &premise = trial.fix.premise;
-    if (trial.fix.safety != Safety::Safe || premise->launched.empty())
+    if ((trial.fix.safety != Safety::Safe && !trial.needsAllLaunches()) ||
+        premise->launched.empty())
       return false;
     std::string home = realPath(premise->kernel.file);
     std::set<Mention> all;

@@ -93,6 +93,31 @@ void addBoundsForOccupancy(const Case &subject, Proposal &proposal);
 void changeBlockSize(const Case &subject, Proposal &proposal);
 void addFloatSuffixes(const Case &subject, Proposal &proposal);
 
+// These write a Draft.
+void keepInRegisters(const Case &subject, Proposal &proposal);
+void addRestrict(const Case &subject, Proposal &proposal);
+void giveRowToWarp(const Case &subject, Proposal &proposal);
+void splitSum(const Case &subject, Proposal &proposal);
+void spreadLoopOverGrid(const Case &subject, Proposal &proposal);
+void strideOverGrid(const Case &subject, Proposal &proposal);
+void regroupThreads(const Case &subject, Proposal &proposal);
+void dropUnreadAxis(const Case &subject, Proposal &proposal);
+void stageThroughTiles(const Case &subject, Proposal &proposal);
+void transposeThroughTile(const Case &subject, Proposal &proposal);
+void changePitch(const Case &subject, Proposal &proposal);
+void moveAsVectors(const Case &subject, Proposal &proposal);
+void joinAtomics(const Case &subject, Proposal &proposal);
+void prepareDivisors(const Case &subject, Proposal &proposal);
+void addBarriers(const Case &subject, Proposal &proposal);
+void unguardBarrier(const Case &subject, Proposal &proposal);
+void widenOffset(const Case &subject, Proposal &proposal);
+void makeTableStatic(const Case &subject, Proposal &proposal);
+void copyTableToShared(const Case &subject, Proposal &proposal);
+void hoistAllocations(const Finding &finding, const TranslationUnit &unit,
+                      Proposal &proposal);
+void addPrefetch(const Finding &finding, const TranslationUnit &unit,
+                 Proposal &proposal);
+
 } // namespace warptidy
 
 #endif

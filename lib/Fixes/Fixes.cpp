@@ -25,13 +25,57 @@ auto functionOf(Rewrite rewrite) -> void (*)(const Case &, Proposal &) {
     return unrollLoops;
   case Rewrite::SwappedAxes:
     return swapAxes;
+  case Rewrite::Registers:
+    return keepInRegisters;
+  case Rewrite::Restrict:
+    return addRestrict;
+  case Rewrite::WarpForRow:
+    return giveRowToWarp;
+  case Rewrite::SplitSum:
+    return splitSum;
+  case Rewrite::LoopToGrid:
+    return spreadLoopOverGrid;
+  case Rewrite::GridStride:
+    return strideOverGrid;
+  case Rewrite::Regroup:
+    return regroupThreads;
+  case Rewrite::DroppedAxis:
+    return dropUnreadAxis;
+  case Rewrite::Tile:
+    return stageThroughTiles;
+  case Rewrite::Transpose:
+    return transposeThroughTile;
+  case Rewrite::Pitch:
+    return changePitch;
+  case Rewrite::Vectors:
+    return moveAsVectors;
+  case Rewrite::JoinedAtomics:
+    return joinAtomics;
+  case Rewrite::PreparedDivisor:
+    return prepareDivisors;
+  case Rewrite::AddedBarrier:
+    return addBarriers;
+  case Rewrite::UnguardedBarrier:
+    return unguardBarrier;
+  case Rewrite::WideOffset:
+    return widenOffset;
+  case Rewrite::StaticTable:
+    return makeTableStatic;
+  case Rewrite::SharedTable:
+    return copyTableToShared;
+  case Rewrite::HoistedAllocation:
+  case Rewrite::Prefetch:
+    break;
   }
-  llvm_unreachable("every rewrite has a function");
+  llvm_unreachable("every rewrite of a kernel has a function");
 }
 
 /// The others change a kernel's declaration or rest on all of its launches.
 bool staysInUsersFunction(Rewrite rewrite) {
-  return rewrite == Rewrite::FloatSuffixes || rewrite == Rewrite::Unrolling;
+  return llvm::is_contained({Rewrite::FloatSuffixes, Rewrite::Unrolling,
+                             Rewrite::Registers, Rewrite::WideOffset,
+                             Rewrite::StaticTable},
+                            rewrite);
 }
 
 } // namespace
@@ -70,6 +114,16 @@ Proposal propose(const Finding &finding, const KernelProfile &kernel,
   for (Rewrite rewrite : checkNamed(finding.check).rewrites)
     if (!kernel.kernel.isInLibrary || staysInUsersFunction(rewrite))
       functionOf(rewrite)(subject, proposal);
+  return proposal;
+}
+
+Proposal proposeOnHost(const Finding &finding, const TranslationUnit &unit) {
+  Proposal proposal;
+  for (Rewrite rewrite : checkNamed(finding.check).rewrites)
+    if (rewrite == Rewrite::HoistedAllocation)
+      hoistAllocations(finding, unit, proposal);
+    else if (rewrite == Rewrite::Prefetch)
+      addPrefetch(finding, unit, proposal);
   return proposal;
 }
 

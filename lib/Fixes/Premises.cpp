@@ -3,6 +3,8 @@
 #include "Ranges/BlockBounds.h"
 #include "Ranges/RowBounds.h"
 
+#include "warp-tidy/Frontend/HostSyntax.h"
+
 using namespace clang;
 
 namespace warptidy {
@@ -136,6 +138,23 @@ std::optional<Note> doubtOptIn(Premise &premise, const TranslationUnit &unit) {
               "other code may launch this kernel with a limit of its own"};
 }
 
+/// The edit has seen only the launches of its own unit, and `array` is in the
+/// file that has them.
+std::optional<Note> doubtLaunches(const Premise &premise,
+                                  const TranslationUnit &unit) {
+  KernelLaunches launches = findLaunches(unit, premise.kernel);
+  bool isLaunchedElsewhere =
+      llvm::any_of(launches.calls, [&](const LaunchCall &launch) {
+        std::string file =
+            realPath(locateLaunch(*unit.compiled.ast, *launch.call).file);
+        return file == realPath(unit.job.file) &&
+               file != realPath(premise.array.file);
+      });
+  if (!isLaunchedElsewhere && !launches.isNamedOtherwise)
+    return std::nullopt;
+  return Note{premise.kernel, "the kernel is launched too"};
+}
+
 } // namespace
 
 std::optional<Note> findDoubt(Premise &premise, const TranslationUnit &unit,
@@ -148,6 +167,8 @@ std::optional<Note> findDoubt(Premise &premise, const TranslationUnit &unit,
     return doubtUnrolling(premise, unit, after, role);
   case Premise::Kind::OptIn:
     return doubtOptIn(premise, unit);
+  case Premise::Kind::Launches:
+    return doubtLaunches(premise, unit);
   }
   llvm_unreachable("every kind is handled");
 }

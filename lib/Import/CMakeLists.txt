@@ -8,7 +8,7 @@ warp_library(Import
     Nvptx/PtxParser.cpp Nvptx/PtxRegisters.cpp
     Prepare/FoldArithmetic.cpp Prepare/HoistAccesses.cpp Prepare/InlineCalls.cpp
     Prepare/JoinTrips.cpp
-    Prepare/MarkBranches.cpp Prepare/MarkStrays.cpp
+    Prepare/MarkBranches.cpp Prepare/MarkStatements.cpp Prepare/MarkStrays.cpp
     Prepare/MergeLoads.cpp Prepare/Prepare.cpp
     Prepare/PromoteVariables.cpp
     Prepare/RaiseAlignments.cpp Prepare/SplitStructs.cpp Prepare/UnrollLoops.cpp

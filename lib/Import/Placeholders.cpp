@@ -77,6 +77,7 @@ Value *emitAccess(IRBuilder<> &builder, const AccessCall &access,
     setText(*call, "warp.matrix", "");
   if (access.isOrdered)
     setText(*call, "warp.ordered", "");
+  setText(*call, "warp.update", access.update);
   if (access.space)
     setNumber(*call, "warp.space", *access.space);
   return call;
@@ -91,6 +92,7 @@ std::optional<AccessCall> asAccess(const CallBase &call) {
     access.space = numberOf<Space>(call, "warp.space");
   access.isMatrix = call.hasFnAttr("warp.matrix");
   access.isOrdered = call.hasFnAttr("warp.ordered");
+  access.update = call.getFnAttr("warp.update").getValueAsString();
   access.address = call.getArgOperand(0);
   if (call.getArgOperand(1) != ConstantInt::getTrue(call.getContext()))
     access.predicate = call.getArgOperand(1);

@@ -40,6 +40,8 @@ struct AccessCall {
   bool isMatrix = false;
   /// A load or a store with a memory order.
   bool isOrdered = false;
+  /// See simt::UpdateAttr. Empty if that is not known.
+  std::string update;
 };
 
 /// On a load or a store: the machine makes one wider access for several trips

@@ -69,6 +69,11 @@ void keepShorter(Allocations &kept, const Allocations &other) {
   }
 }
 
+void Aliasing::add(const Aliasing &other) {
+  aliases.insert(other.aliases.begin(), other.aliases.end());
+  isKnown &= other.isKnown;
+}
+
 void addDistinct(std::vector<LaunchFacts> &launches,
                  const LaunchFacts &launch) {
   for (LaunchFacts &other : launches)
@@ -76,6 +81,7 @@ void addDistinct(std::vector<LaunchFacts> &launches,
         other.mode.isCooperative == launch.mode.isCooperative) {
       other.sites.insert(launch.sites.begin(), launch.sites.end());
       keepShorter(other.allocations, launch.allocations);
+      other.aliasing.add(launch.aliasing);
       // Each name that the user gave must be seen to have been used.
       for (const HostInput &input : launch.inputs)
         if (input.kind == HostInput::Kind::Given &&

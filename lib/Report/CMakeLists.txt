@@ -6,6 +6,6 @@ warp_library(Report
     GitHub.cpp GitLab.cpp Html.cpp Issues.cpp Json.cpp LaunchFigures.cpp
     Omissions.cpp PageData.cpp Patch.cpp Pictures.cpp Project.cpp
     Replacements.cpp Sarif.cpp ShortNames.cpp Summary.cpp Text.cpp TimeNotes.cpp
-    ${embedded}
+    Traces.cpp ${embedded}
   USES WarpChecks)
 target_compile_definitions(WarpReport PRIVATE WARP_TIDY_VERSION="${PROJECT_VERSION}")

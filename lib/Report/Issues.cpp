@@ -7,6 +7,7 @@
 #include "warp-tidy/Checks/Checks.h"
 #include "warp-tidy/Report/Omissions.h"
 #include "warp-tidy/Report/Report.h"
+#include "warp-tidy/Result/Edits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSet.h"
@@ -73,7 +74,8 @@ Issue issueOf(const Finding &finding, Project &project) {
         "Fix: " + fix.description +
             (fix.edits.empty()            ? ""
              : fix.safety == Safety::Safe ? " (--fix)"
-                                          : " (--fix --unsafe-fixes)"));
+                                          : " (--fix --unsafe-fixes)") +
+            (fix.run ? "; " + describeRun(fix) : ""));
   return issue;
 }
 

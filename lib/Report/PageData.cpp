@@ -53,6 +53,8 @@ public:
         relocate(note.where, note.excerpt);
       for (Finding &site : finding.alsoAt)
         relocate(site.where, site.excerpt);
+      // The page draws the edits on their source.
+      finding.fix.hunks.clear();
       for (Edit &edit : finding.fix.edits) {
         Source &source = sourceOf(edit.file);
         source.hasChanged |=

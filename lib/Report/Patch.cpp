@@ -2,6 +2,8 @@
 
 #include "warp-tidy/Report/Patch.h"
 
+#include "warp-tidy/Support/LineDiff.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 
@@ -11,48 +13,6 @@ namespace warptidy {
 namespace {
 
 constexpr size_t ContextLines = 3;
-
-/// Each with its line end.
-std::vector<StringRef> linesOf(StringRef text) {
-  std::vector<StringRef> lines;
-  for (; !text.empty(); text = text.drop_front(lines.back().size()))
-    lines.push_back(
-        text.take_front(std::min(text.find('\n'), text.size() - 1) + 1));
-  return lines;
-}
-
-struct Line {
-  char mark;
-  StringRef text;
-};
-
-/// Our edits are few and small, so the nearest lines that agree again are the
-/// right ones.
-std::vector<Line> compare(ArrayRef<StringRef> before,
-                          ArrayRef<StringRef> after) {
-  std::vector<Line> lines;
-  while (!before.empty() || !after.empty()) {
-    size_t removed = 0, added = 0;
-    auto agree = [&] {
-      return removed <= before.size() && added <= after.size() &&
-             before.drop_front(removed).take_front() ==
-                 after.drop_front(added).take_front();
-    };
-    while (!agree())
-      std::tie(removed, added) = added ? std::pair(removed + 1, added - 1)
-                                       : std::pair(size_t{0}, removed + 1);
-    for (StringRef text : before.take_front(removed))
-      lines.push_back({'-', text});
-    for (StringRef text : after.take_front(added))
-      lines.push_back({'+', text});
-    bool goesOn = removed < before.size();
-    if (goesOn)
-      lines.push_back({' ', before[removed]});
-    before = before.drop_front(removed + goesOn);
-    after = after.drop_front(added + goesOn);
-  }
-  return lines;
-}
 
 /// As git quotes a name with unusual bytes.
 std::string quotedName(const Twine &name) {
@@ -66,11 +26,11 @@ std::string quotedName(const Twine &name) {
 
 void printPatch(raw_ostream &out, StringRef file, StringRef before,
                 StringRef after) {
-  std::vector<Line> lines = compare(linesOf(before), linesOf(after));
-  auto isChange = [](const Line &line) { return line.mark != ' '; };
+  std::vector<DiffLine> lines = diffLines(before, after);
+  auto isChange = [](const DiffLine &line) { return line.mark != ' '; };
   auto count = [&](size_t first, size_t end, char without) {
     return count_if(ArrayRef(lines).slice(first, end - first),
-                    [&](const Line &line) { return line.mark != without; });
+                    [&](const DiffLine &line) { return line.mark != without; });
   };
   out << "--- " << quotedName("a/" + file) << "\n+++ "
       << quotedName("b/" + file) << '\n';
@@ -86,7 +46,7 @@ void printPatch(raw_ostream &out, StringRef file, StringRef before,
     out << formatv("@@ -{0},{1} +{2},{3} @@\n", count(0, first, '+') + 1,
                    count(first, end, '+'), count(0, first, '-') + 1,
                    count(first, end, '-'));
-    for (const Line &line : ArrayRef(lines).slice(first, end - first))
+    for (const DiffLine &line : ArrayRef(lines).slice(first, end - first))
       out << line.mark << line.text
           << (line.text.ends_with("\n") ? ""
                                         : "\n\\ No newline at end of file\n");

@@ -1,11 +1,13 @@
 //===- Text.cpp - Findings in the form of Clang's diagnostics -------------===//
 
 #include "Places.h"
+#include "Traces.h"
 
 #include "warp-tidy/Report/Omissions.h"
 #include "warp-tidy/Report/Pictures.h"
 #include "warp-tidy/Report/Report.h"
 #include "warp-tidy/Report/ShortNames.h"
+#include "warp-tidy/Result/Edits.h"
 #include "warp-tidy/Result/Figures.h"
 #include "warp-tidy/Result/Names.h"
 
@@ -82,6 +84,27 @@ std::string otherPlaces(const Finding &finding) {
                  lines.size() == 1 ? "" : "s", listBriefly(lines));
 }
 
+void printHunks(raw_ostream &out, const Fix &fix) {
+  const Location *last = &fix.where;
+  for (const Hunk &hunk : fix.hunks) {
+    if (hunk.where.file != last->file)
+      out << "      | " << printable(hunk.where.file) << ":\n";
+    else if (last != &fix.where)
+      out << "      | ...\n";
+    last = &hunk.where;
+    unsigned number = hunk.where.line;
+    for (StringRef line : hunk.lines) {
+      bool isNew = line.starts_with("+");
+      out << right_justify(isNew ? "" : std::to_string(number++), 5) << " | ";
+      if (!line.starts_with(" "))
+        out.changeColor(isNew ? Colour::GREEN : Colour::RED);
+      out << line.take_front()
+          << StringRef(printable(line.drop_front())).rtrim();
+      out.resetColor() << '\n';
+    }
+  }
+}
+
 void printFinding(raw_ostream &out, const Finding &finding) {
   Colour colour = finding.severity == Severity::Remark    ? Colour::BLUE
                   : finding.severity == Severity::Warning ? Colour::MAGENTA
@@ -106,7 +129,11 @@ void printFinding(raw_ostream &out, const Finding &finding) {
                fix.description + (fix.safety == Safety::Safe
                                       ? " (--fix)"
                                       : " (--fix --unsafe-fixes)"));
-  printExcerpt(out, fix.where, fix.excerpt, fix.replacement);
+  if (fix.hunks.empty())
+    printExcerpt(out, fix.where, fix.excerpt, fix.replacement);
+  printHunks(out, fix);
+  if (fix.run)
+    printHeading(out, fix.where, "note", Colour::CYAN, describeRun(fix));
 }
 
 /// ", here and at lines 12 and 14"
@@ -213,6 +240,15 @@ void printText(raw_ostream &out, const Result &result, bool showRemarks) {
 
 void printExplanation(raw_ostream &out, const Result &result) {
   Result brief = withShortNames(result);
+  for (const Trace &trace : brief.traces) {
+    if (trace.end == Trace::End::NotRunnable)
+      continue;
+    printHeading(out, trace.where, "note", Colour::CYAN, headingOf(trace));
+    printTrace(out, trace);
+    if (trace.end != Trace::End::Finished)
+      printHeading(out, trace.stop.line ? trace.stop : trace.where, "error",
+                   Colour::RED, trace.reason);
+  }
   std::vector<std::pair<const Picture *, Drawing>> drawings;
   drawings.reserve(brief.pictures.size());
   for (const Picture &picture : brief.pictures)

@@ -3,6 +3,7 @@
 #include "warp-tidy/Result/Edits.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/FormatVariadic.h"
 
 using namespace llvm;
 
@@ -37,17 +38,38 @@ Error applyEdits(ArrayRef<Edit> edits, Overrides &overrides) {
   return Error::success();
 }
 
+std::string describeRun(const Fix &fix) {
+  const EditRun &run = *fix.run;
+  if (run.outcome == EditRun::Outcome::NotRun)
+    return "the edit was not run, since " + run.reason +
+           (fix.safety == Safety::Safe ? "; its form proves it" : "");
+  return formatv(
+      "run before and after the edit, {0} small launch{1} stored {2}",
+      run.launches, run.launches == 1 ? "" : "es",
+      run.outcome == EditRun::Outcome::SameBits
+          ? "the same bits"
+          : "the same values, within rounding");
+}
+
 unsigned lineAfter(ArrayRef<Edit> edits, const Location &place,
                    const Overrides &before) {
-  unsigned line = place.line;
-  for (const Edit &edit : edits)
-    if (size_t added = StringRef(edit.text).count('\n');
-        added && edit.file == place.file) {
-      std::string text =
-          expectedToOptional(readSource(edit.file, before)).value_or("");
+  int64_t line = place.line;
+  std::optional<std::string> text;
+  for (const Edit &edit : edits) {
+    if (edit.file != place.file)
+      continue;
+    if (!text)
+      text = expectedToOptional(readSource(edit.file, before)).value_or("");
+    size_t offset = lineOffset(*text, place.line) + place.column;
+    if (edit.offset < offset)
       line +=
-          edit.offset < lineOffset(text, place.line) + place.column ? added : 0;
-    }
+          static_cast<int64_t>(StringRef(edit.text).count('\n')) -
+          static_cast<int64_t>(
+              StringRef(*text)
+                  .slice(edit.offset,
+                         std::min<size_t>(edit.offset + edit.length, offset))
+                  .count('\n'));
+  }
   return line;
 }
 

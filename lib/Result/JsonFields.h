@@ -46,6 +46,30 @@ void fields(IO &io, Premise &premise) {
 }
 
 template <typename IO>
+void fields(IO &io, Hunk &hunk) {
+  io.field("file", hunk.where.file);
+  io.field("line", hunk.where.line);
+  io.field("lines", hunk.lines);
+}
+
+template <typename IO>
+void fields(IO &io, EditRun &run) {
+  io.field("outcome", run.outcome);
+  io.optional("launches", run.launches);
+  io.optional("values", run.values);
+  io.optional("reason", run.reason);
+}
+
+template <typename IO>
+void fields(IO &io, EditScope &scope) {
+  io.optional("isRewrite", scope.isRewrite);
+  io.optional("changesRounding", scope.changesRounding);
+  io.optional("changesLaunches", scope.changesLaunches);
+  io.optional("needsRun", scope.needsRun);
+  io.optional("mendsBug", scope.mendsBug);
+}
+
+template <typename IO>
 void fields(IO &io, Fix &fix) {
   io.field("description", fix.description);
   io.field("safety", fix.safety);
@@ -55,6 +79,9 @@ void fields(IO &io, Fix &fix) {
   io.optional("replacement", fix.replacement);
   io.optional("speedup", fix.speedup);
   io.optional("premise", fix.premise);
+  io.optional("hunks", fix.hunks);
+  io.optional("run", fix.run);
+  io.optional("scope", fix.scope);
 }
 
 template <typename IO>
@@ -430,6 +457,41 @@ void fields(IO &io, Shard &shard) {
 }
 
 template <typename IO>
+void fields(IO &io, TraceStep &step) {
+  io.field("kind", step.kind);
+  fields(io, step.where);
+  io.optional("excerpt", step.excerpt);
+  io.field("depth", step.depth);
+  io.field("active", step.active);
+  io.field("arriving", step.arriving);
+  io.optional("branch", step.branch);
+  io.optional("number", step.number);
+  io.optional("needed", step.needed);
+}
+
+template <typename IO>
+void fields(IO &io, Trace &trace) {
+  io.field("kernel", trace.kernel);
+  fields(io, trace.where);
+  io.field("grid", trace.grid);
+  io.field("block", trace.block);
+  io.field("arguments", trace.arguments);
+  io.field("blockIndex", trace.blockIndex);
+  io.field("warp", trace.warp);
+  io.field("lanes", trace.lanes);
+  io.field("steps", trace.steps);
+  io.optional("stepsLeftOut", trace.stepsLeftOut);
+  io.field("issued", trace.issued);
+  io.field("needed", trace.needed);
+  io.field("laneStatements", trace.laneStatements);
+  io.optional("usesData", trace.usesData);
+  io.field("end", trace.end);
+  if (trace.end != Trace::End::Finished)
+    io.field("stop", trace.stop);
+  io.optional("reason", trace.reason);
+}
+
+template <typename IO>
 void fields(IO &io, Result &result) {
   unsigned version = SchemaVersion;
   io.field("schemaVersion", version);
@@ -446,6 +508,7 @@ void fields(IO &io, Result &result) {
   io.optional("hasExclusions", result.hasExclusions);
   io.optional("reads", result.reads);
   io.optional("shard", result.shard);
+  io.optional("traces", result.traces);
 }
 
 } // namespace warptidy

@@ -307,6 +307,7 @@ Result joinResults(std::vector<Result> results) {
     moveAll(result.skipped, all.skipped);
     moveAll(result.errors, all.errors);
     moveAll(result.pictures, all.pictures);
+    moveAll(result.traces, all.traces);
     moveAll(result.suppressed, all.suppressed);
     moveAll(result.inputs, all.inputs);
     all.accepted += result.accepted;

@@ -42,6 +42,12 @@ void forEachPath(Result &result,
     visit(finding.fix.where.file);
     for (Edit &edit : finding.fix.edits)
       visit(edit.file);
+    visitAll(finding.fix.hunks);
+  }
+  visitAll(result.traces);
+  for (Trace &trace : result.traces) {
+    visitAll(trace.steps);
+    visit(trace.stop.file);
   }
 }
 

@@ -1,4 +1,4 @@
 warp_library(Support
   SOURCES
-    JsonText.cpp Paths.cpp ProtectedFiles.cpp SourceText.cpp Stages.cpp Text.cpp
+    JsonText.cpp LineDiff.cpp Paths.cpp ProtectedFiles.cpp SourceText.cpp Stages.cpp Text.cpp
     WriteFile.cpp)

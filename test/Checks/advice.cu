@@ -31,7 +31,7 @@ __global__ void rowsToColumns(float *out, const float *a) {
 }
 
 // A swap of x and y would only move the fault to the read.
-// CHECK-NEXT: transposes: pass 'out' through a tile in shared memory
+// CHECK-NEXT: transposes: pass the block through a tile in shared memory
 __global__ void transposes(float *out, const float *a) {
   int x = blockIdx.x * 32 + threadIdx.x, y = blockIdx.y * 8 + threadIdx.y;
   out[x * 4096 + y] = a[y * 4096 + x];

@@ -1,4 +1,4 @@
-// RUN: %tidy %s --gpu=a100 --registers=estimate | FileCheck %s --implicit-check-not=warning:
+// RUN: %tidy %s --gpu=a100 --registers=estimate | FileCheck %s --implicit-check-not='{{^[^ ]+}} warning:'
 // RUN: %tidy %s --gpu=a100 --registers=estimate --output-format=json > %t.json
 
 // An arm that a guess keeps from running is run by itself, and its finding names the condition.

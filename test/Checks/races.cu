@@ -9,7 +9,7 @@ __global__ void mirrors(float *v) {
   // CHECK: [[@LINE+4]]:3: warning: write of 's' races with a read by another warp
   // CHECK: note: thread 255 of block 0, in the launch <<<1024, 256>>>, writes 's[255]'
   // CHECK: [[@LINE+3]]:{{[0-9]+}}: note: thread 0 reads it here, with no barrier between the two
-  // CHECK: note: put __syncthreads() between line [[@LINE+1]] and line [[@LINE+2]]
+  // CHECK: note: put __syncthreads() before line [[@LINE+2]]
   s[threadIdx.x] = v[thread()]; // expect: warp-shared-race severity=warning
   v[thread()] = s[255 - threadIdx.x];
 }

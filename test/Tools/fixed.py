@@ -26,8 +26,8 @@ def on_cpu(text):
     text = re.sub(r"([\w<>,]+)<<<(.*?)>>>(\(.*\));", r"start([&] { \1\3; }, \2);", text)
     text = re.sub(r"extern __shared__ float (\w+)\[\]", r"float *\1 = dynamicShared", text)
     run("c++", "-O1", "-w", "-xc++", "-", "-o", scratch,
-        f"-DHAS_BARRIERS={int('__syncthreads' in text)}",
-        "-include", source.parent / "Inputs/on-cpu.inc", text=text.encode())
+        f"-DHAS_BARRIERS={int('sync' in text)}",
+        "-include", Path(__file__).parent.parent / "Fixes/Inputs/on-cpu.inc", text=text.encode())
     return array.array("f", run(scratch))
 
 

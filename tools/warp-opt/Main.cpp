@@ -6,6 +6,7 @@
 //
 //===----------------------------------------------------------------------===//
 
+#include "warp-tidy/Analysis/Execution.h"
 #include "warp-tidy/Analysis/KernelAnalysis.h"
 #include "warp-tidy/Analysis/Printers.h"
 #include "warp-tidy/Cost/Time.h"
@@ -17,6 +18,7 @@
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Parser/Parser.h"
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/IR/Module.h"
 #include "llvm/IR/Verifier.h"
 #include "llvm/IRReader/IRReader.h"
@@ -40,6 +42,7 @@ enum PassId : unsigned {
   PrintRegisters,
   PrintProfile,
   PrintTime,
+  PrintResults,
   PrintPtx
 };
 
@@ -74,6 +77,10 @@ struct CommandLine {
   cl::list<unsigned> grid{"grid", cl::CommaSeparated,
                           cl::desc("For --print-profile and --print-time"),
                           cl::cat(category)};
+  cl::opt<unsigned> bytes{
+      "bytes", cl::init(128),
+      cl::desc("For --print-results: the zeros that 'out' starts with"),
+      cl::cat(category)};
   cl::opt<std::string> gpu{"gpu", cl::init("a100"),
                            cl::desc("A product or an architecture"),
                            cl::cat(category)};
@@ -101,6 +108,8 @@ struct CommandLine {
                      "Print the warp evaluator's counts"),
           clEnumValN(PrintTime, "print-time",
                      "Print the predicted time and its parts"),
+          clEnumValN(PrintResults, "print-results",
+                     "Run each launch whole, and print what 'out' then holds"),
           clEnumValN(PrintPtx, "print-ptx",
                      "Print the PTX instructions that have a meaning"))};
 };
@@ -218,13 +227,23 @@ private:
     else if (pass == PrintRegisters)
       printRegisters(outs(), gpu.architecture, kernel);
     else
-      return printProfiles(kernel,
-                           pass == PrintTime ? printTime : printProfile);
+      return printProfiles(pass, kernel);
     return Error::success();
   }
 
-  Error printProfiles(mlir::func::FuncOp kernel,
-                      void (*print)(raw_ostream &, const KernelProfile &)) {
+  Error printResults(mlir::func::FuncOp kernel, const KernelProfile &profile,
+                     const LaunchFacts &site) const {
+    Runnable subject = {kernel, profile.launch};
+    subject.launch.arguments.insert(site.known.arguments.begin(),
+                                    site.known.arguments.end());
+    auto results = execute(subject, {{"out", std::string(arguments.bytes, 0)}});
+    if (!results)
+      return results.takeError();
+    outs() << profile.kernel.name << ' ' << toHex(results->at("out")) << '\n';
+    return Error::success();
+  }
+
+  Error printProfiles(PassId pass, mlir::func::FuncOp kernel) {
     KernelFact fact = {kernel.getName().str(), kernel.getName().str()};
     for (const KernelFact &known : compiled.facts.kernels)
       if (known.symbol == fact.symbol)
@@ -240,7 +259,10 @@ private:
       Expected<KernelProfile> profile = analysis->profile(site);
       if (!profile)
         return profile.takeError();
-      print(outs(), *profile);
+      if (pass != PrintResults)
+        (pass == PrintTime ? printTime : printProfile)(outs(), *profile);
+      else if (Error error = printResults(kernel, *profile, site))
+        return error;
     }
     return Error::success();
   }

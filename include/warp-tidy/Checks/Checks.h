@@ -44,7 +44,28 @@ enum class Rewrite {
   BoundsToStart,
   BoundsForOccupancy,
   Unrolling,
-  SwappedAxes
+  SwappedAxes,
+  Registers,
+  Restrict,
+  WarpForRow,
+  SplitSum,
+  LoopToGrid,
+  GridStride,
+  Regroup,
+  DroppedAxis,
+  Tile,
+  Transpose,
+  Pitch,
+  Vectors,
+  JoinedAtomics,
+  PreparedDivisor,
+  AddedBarrier,
+  UnguardedBarrier,
+  WideOffset,
+  HoistedAllocation,
+  Prefetch,
+  StaticTable,
+  SharedTable
 };
 
 /// Each file of `lib/Checks/Checks` defines one.
@@ -77,8 +98,17 @@ const Check &checkNamed(llvm::StringRef name);
 constexpr unsigned ModelRevision = 3;
 
 constexpr llvm::StringLiteral RegressionCheck = "warp-regression";
-/// How the cause of a finding starts if Rewrite::SwappedAxes is its fix.
-constexpr const char *AxesCause = "axes";
+/// How the causes start that have a rewrite of their own.
+constexpr const char *AxesCause = "axes", *RowsCause = "rows",
+                     *LoadedRowsCause = "loaded rows",
+                     *SharedRowsCause = "shared rows",
+                     *TransposeCause = "transpose", *ChunksCause = "chunks",
+                     *TileCause = "tile", *MaskCause = "power of two";
+/// The kinds of warp-launch-shape's faults that have one.
+constexpr const char *FewBlocksKind = "few-blocks",
+                     *SmallBlocksKind = "small-blocks",
+                     *IdleLanesKind = "idle-lanes",
+                     *UnreadAxisKind = "unread-axis";
 constexpr double DefaultMinSpeedup = 1.05;
 
 struct Assessment {

@@ -76,6 +76,10 @@ struct FileRequest {
   std::set<std::string> headers;
   /// The line that `explain` asks about, with its file's real path.
   std::optional<Location> explained;
+  /// It asks for a trace of the wanted kernel instead, and has no line.
+  bool isTraced = false;
+  /// Counted through the grid. With none, a warp that diverges is chosen.
+  std::optional<uint64_t> tracedWarp;
   Pictures pictures = Pictures::None;
   /// Without it every fix is advice, and nothing is compiled twice.
   bool provesFixes = true;

@@ -59,6 +59,9 @@ struct Options {
   // What to print.
   /// The line that `explain` asks about, with its file's real path.
   std::optional<Location> explained;
+  /// See FileRequest.
+  bool isTraced = false;
+  std::optional<uint64_t> tracedWarp;
   LineFilter lineFilter;
   std::string newBaseline, depfile;
   OutputFormat format = OutputFormat::Text;

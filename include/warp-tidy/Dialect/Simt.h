@@ -38,6 +38,11 @@ constexpr llvm::StringLiteral SiteAttr = "simt.site";
 /// On an access: a lane's values are not the bytes at its own address.
 constexpr llvm::StringLiteral MatrixAttr = "simt.matrix";
 
+/// On an atomic: what it does, as LLVM's `atomicrmw` names it, or "cmpxchg".
+constexpr llvm::StringLiteral UpdateAttr = "simt.update";
+/// The callee of a `simt.opaque` that marks the start of a source line.
+constexpr llvm::StringLiteral StatementMarker = "statement";
+
 /// Adds every dialect that a kernel is made of.
 void registerKernelDialects(mlir::DialectRegistry &registry);
 

@@ -41,6 +41,9 @@ struct Candidate {
   bool needsNvcc = false;
   /// What it adds to each row of the premise's array.
   uint64_t paddingElements = 0;
+  /// The kernel's body, if a rewrite touches nothing but that kernel and its
+  /// launches. Its proof then holds while those stay as they are.
+  std::string kernelText;
 };
 
 struct Proposal {
@@ -55,6 +58,9 @@ struct Proposal {
 /// `finding` is of `kernel`, which is one of the unit's profiles.
 Proposal propose(const Finding &finding, const KernelProfile &kernel,
                  const TranslationUnit &unit);
+
+/// For a finding in host code.
+Proposal proposeOnHost(const Finding &finding, const TranslationUnit &unit);
 
 /// Whether the padded source reaches its padding, as it does if an index runs
 /// past the end of its row.

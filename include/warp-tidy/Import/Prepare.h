@@ -11,6 +11,9 @@
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <set>
+#include <string>
+
 namespace llvm {
 class Module;
 } // namespace llvm
@@ -27,6 +30,11 @@ struct PrepareStep {
 
 /// Every step, in the order in which they run.
 llvm::ArrayRef<PrepareStep> prepareSteps();
+
+/// Marks where each line of the user's files starts, and then takes only the
+/// steps that leave its loops and accesses as they were written.
+void prepareForTrace(llvm::Module &module,
+                     const std::set<std::string> &systemFiles);
 
 void prepare(llvm::Module &module,
              llvm::ArrayRef<PrepareStep> steps = prepareSteps());

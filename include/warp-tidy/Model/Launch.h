@@ -8,6 +8,7 @@
 #include <array>
 #include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -82,12 +83,21 @@ struct HostInput {
   std::set<std::string> arguments;
 };
 
+/// By kernel, and for each of its launches in turn: the names of the inputs
+/// that were guessed, with their numbers.
+using GuessLog =
+    std::map<std::string,
+             std::vector<std::vector<std::pair<std::string, Number>>>>;
+
 /// What the user says of the host code's inputs.
 struct HostSettings {
   /// By the name of a variable, a parameter or a field.
   Arguments assumed;
   /// The program's arguments, without its name.
   std::optional<std::vector<std::string>> argv;
+  /// A guess that is here is made again, and a new one is added. An edit shares
+  /// the log, so that a new grid does not bring new sizes.
+  std::shared_ptr<GuessLog> guesses = std::make_shared<GuessLog>();
 };
 
 /// The memory that a pointer argument points into.
@@ -97,6 +107,18 @@ struct Allocated {
   Location where;
   /// Its size, or the pointer's place in it, rests on a guessed input.
   bool isGuessed = false;
+};
+
+/// Which of a launch's pointer arguments reach the same memory.
+struct Aliasing {
+  /// An argument, an earlier one in its allocation, and the bytes from that one
+  /// to this.
+  std::map<std::string, std::pair<std::string, int64_t>> aliases;
+  /// The host code shows the allocation of each, so there are no other aliases.
+  bool isKnown = false;
+
+  /// For launches that differ only in their memory.
+  void add(const Aliasing &other);
 };
 
 /// What a launch asks for besides its sizes.
@@ -133,6 +155,7 @@ struct LaunchFacts {
   LaunchMode mode;
   /// By the name of the argument, where the host code shows it.
   std::map<std::string, Allocated> allocations;
+  Aliasing aliasing;
 
   bool operator==(const LaunchFacts &other) const {
     return known == other.known && likely == other.likely;
@@ -160,6 +183,7 @@ struct Launch {
   std::optional<uint64_t> runs;
   LaunchMode mode;
   std::map<std::string, Allocated> allocations;
+  Aliasing aliasing;
 
   // An assumed part is one that the source does not fix.
   bool gridAssumed = false;

@@ -14,6 +14,9 @@ namespace warptidy {
 /// nothing, if a file is not as it was when the edits were made.
 llvm::Error applyEdits(llvm::ArrayRef<Edit> edits, Overrides &overrides);
 
+/// What running the edit has shown, as a sentence. The fix must have a run.
+std::string describeRun(const Fix &fix);
+
 /// The line that `place` moves to.
 unsigned lineAfter(llvm::ArrayRef<Edit> edits, const Location &place,
                    const Overrides &before);

@@ -15,7 +15,16 @@ constexpr auto namesOf(Safety) {
   return std::array{"safe", "unsafe", "advice"};
 }
 constexpr auto namesOf(Premise::Kind) {
-  return std::array{"padding", "swizzle", "unrolling", "opt-in"};
+  return std::array{"padding", "swizzle", "unrolling", "opt-in", "launches"};
+}
+constexpr auto namesOf(EditRun::Outcome) {
+  return std::array{"same-bits", "within-rounding", "not-run", "wrong"};
+}
+constexpr auto namesOf(TraceStep::Kind) {
+  return std::array{"statement", "arm", "trip", "repeat", "meeting"};
+}
+constexpr auto namesOf(Trace::End) {
+  return std::array{"finished", "divides-by-zero", "runaway", "not-runnable"};
 }
 constexpr auto namesOf(Skipped::Kind) {
   return std::array{

@@ -3,7 +3,9 @@
 #ifndef WARP_TIDY_RESULT_RESULT_H
 #define WARP_TIDY_RESULT_RESULT_H
 
+#include "warp-tidy/Model/EditRun.h"
 #include "warp-tidy/Model/Profile.h"
+#include "warp-tidy/Model/Trace.h"
 #include "warp-tidy/Result/Picture.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -35,10 +37,18 @@ struct Edit {
   bool operator<(const Edit &other) const { return key() < other.key(); }
 };
 
-/// What a safe edit rests on, so that other files and architectures can be
+/// Whole lines that an edit changes, for a reader.
+struct Hunk {
+  /// Of the first line, before the edit.
+  Location where;
+  /// Each starts with '-' if it goes, '+' if it is new, and ' ' if it stays.
+  std::vector<std::string> lines;
+};
+
+/// What an edit rests on, so that other files and architectures can be
 /// asked too. No report holds it.
 struct Premise {
-  enum class Kind { Padding, Swizzle, Unrolling, OptIn };
+  enum class Kind { Padding, Swizzle, Unrolling, OptIn, Launches };
   Kind kind = Kind::Padding;
   /// Of the names of the array that is edited, and of its kernel.
   Location array, kernel;
@@ -58,6 +68,12 @@ struct Fix {
   /// Of the edited source.
   std::optional<double> speedup;
   std::optional<Premise> premise;
+  /// Only a rewrite has them. It has no `replacement`.
+  std::vector<Hunk> hunks;
+  /// Set for each edit that is offered.
+  std::optional<EditRun> run;
+  /// No report holds it.
+  EditScope scope;
 };
 
 /// What tells one fault from another of its check, at its site or at one that
@@ -343,6 +359,8 @@ struct Result {
   /// For one file, all that was read for it. Merging drops them.
   std::vector<std::string> reads;
   std::optional<Shard> shard;
+  /// For `explain --trace`.
+  std::vector<Trace> traces;
 };
 
 /// The findings whose fixes can be applied together: those that matter most,

@@ -4,6 +4,9 @@
 
 #include "Static/Structure.h"
 
+#include "warp-tidy/Dialect/IntegerFunctions.h"
+#include "warp-tidy/Dialect/RealFunctions.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/StringMap.h"
 
@@ -69,6 +72,52 @@ std::optional<Opcode> opcodeOf(Operation *op) {
       {"simt.collective", O::Collective}};
   auto found = Opcodes.find(op->getName().getStringRef());
   return found == Opcodes.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<Step> stepOf(Operation *op,
+                           const llvm::DenseMap<Value, Slot> &slots) {
+  const simt::RealFunction *real = simt::realFunctionOf(op);
+  const simt::IntegerFunction *integer = simt::integerFunctionOf(op);
+  std::optional<Opcode> opcode = real      ? Opcode::Function
+                                 : integer ? Opcode::IntegerFunction
+                                           : opcodeOf(op);
+  if (!opcode || op->getNumResults() == 0)
+    return std::nullopt;
+  Value result = op->getResult(0);
+  Step step{*opcode, bitsOf(result)};
+  step.result = slots.lookup(result);
+  for (auto [slot, operand] : llvm::zip(step.operands, op->getOperands()))
+    slot = slots.lookup(operand);
+  if (op->getNumOperands())
+    step.operandBits = bitsOf(op->getOperand(isa<simt::OffsetOp>(op)));
+  if (real) {
+    step.detail = real - simt::realFunctions().data();
+    step.variant =
+        (op->getOperands().back().getType().isInteger() ? TakesInteger : 0) |
+        (result.getType().isInteger() ? GivesInteger : 0);
+  } else if (integer) {
+    step.detail = integer - simt::integerFunctions().data();
+  } else if (auto offset = dyn_cast<simt::OffsetOp>(op)) {
+    step.detail = offset.getStride();
+  } else if (auto index = dyn_cast<simt::IndexOp>(op)) {
+    step.variant = static_cast<uint8_t>(index.getKind());
+    step.detail = static_cast<int64_t>(index.getAxis());
+  } else if (auto collective = dyn_cast<simt::CollectiveOp>(op)) {
+    step.variant = static_cast<uint8_t>(collective.getKind());
+  } else if (auto compare = dyn_cast<arith::CmpFOp>(op)) {
+    step.variant = static_cast<uint8_t>(compare.getPredicate());
+  } else if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
+    step.variant = static_cast<uint8_t>(compare.getPredicate());
+  }
+  return step;
+}
+
+uint64_t bitsOfConstant(Operation *constant) {
+  TypedAttr value = cast<arith::ConstantOp>(constant).getValue();
+  auto real = dyn_cast<FloatAttr>(value);
+  return (real ? real.getValue().bitcastToAPInt()
+               : cast<IntegerAttr>(value).getValue())
+      .getZExtValue();
 }
 
 uint8_t bitsOf(Value value) {

@@ -9,6 +9,13 @@ namespace warptidy {
 
 std::optional<Opcode> opcodeOf(mlir::Operation *op);
 
+/// The step that computes `op`'s result, if it has an opcode or is one of the
+/// dialect's functions.
+std::optional<Step> stepOf(mlir::Operation *op,
+                           const llvm::DenseMap<mlir::Value, Slot> &slots);
+
+uint64_t bitsOfConstant(mlir::Operation *constant);
+
 uint8_t bitsOf(mlir::Value value);
 
 /// See AccessSite::neededBytes.

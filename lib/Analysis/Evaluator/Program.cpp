@@ -168,10 +168,9 @@ private:
              buffer.getBytes(), buffer.getOffset(),
              buffer.getContents().value_or(ArrayRef<int8_t>()), buffer,
              slots.lookup(buffer)});
-      } else if (const auto *function = simt::realFunctionOf(&op)) {
-        addFunction(*function, &op, body);
-      } else if (const auto *function = simt::integerFunctionOf(&op)) {
-        addFunction(*function, &op, body);
+      } else if (simt::realFunctionOf(&op) || simt::integerFunctionOf(&op)) {
+        if (slots.lookup(op.getResult(0)))
+          body.steps.push_back(stepOf(&op));
       } else if (auto opaque = dyn_cast<simt::OpaqueOp>(op)) {
         addUnknowns(opaque, body);
       } else if (op.getNumResults() == 1 && slots.lookup(op.getResult(0))) {
@@ -196,34 +195,14 @@ private:
   }
 
   Step stepOf(Operation *op) {
-    Step step{*opcodeOf(op), bitsOf(op->getResult(0))};
-    step.result = slots[op->getResult(0)];
-    for (auto [slot, operand] : llvm::zip(step.operands, op->getOperands()))
-      slot = slots.lookup(operand);
-    if (op->getNumOperands())
-      step.operandBits = bitsOf(op->getOperand(isa<simt::OffsetOp>(op)));
+    Step step = *warptidy::stepOf(op, slots);
     step.isBound = roles.bounds.contains(op);
-    if (auto offset = dyn_cast<simt::OffsetOp>(op)) {
-      step.detail = offset.getStride();
-    } else if (auto index = dyn_cast<simt::IndexOp>(op)) {
-      step.variant = static_cast<uint8_t>(index.getKind());
-      step.detail = static_cast<int64_t>(index.getAxis());
-    } else if (auto collective = dyn_cast<simt::CollectiveOp>(op)) {
-      step.variant = static_cast<uint8_t>(collective.getKind());
-    } else if (auto compare = dyn_cast<arith::CmpFOp>(op)) {
-      step.variant = static_cast<uint8_t>(compare.getPredicate());
-    } else if (auto compare = dyn_cast<arith::CmpIOp>(op)) {
-      step.variant = static_cast<uint8_t>(compare.getPredicate());
-    }
     return step;
   }
 
   void addComputation(Operation *op, Body &body) {
     if (auto constant = dyn_cast<arith::ConstantOp>(op)) {
-      auto real = dyn_cast<FloatAttr>(constant.getValue());
-      APInt bits = real ? real.getValue().bitcastToAPInt()
-                        : cast<IntegerAttr>(constant.getValue()).getValue();
-      program.constants.emplace_back(slots[constant], bits.getZExtValue());
+      program.constants.emplace_back(slots[constant], bitsOfConstant(op));
       return;
     }
     body.steps.push_back(stepOf(op));
@@ -249,33 +228,6 @@ private:
       return None;
     program.comparisons.push_back(guards.describe(compare));
     return program.comparisons.size() - 1;
-  }
-
-  void addFunction(const simt::RealFunction &function, Operation *op,
-                   Body &body) {
-    Value result = op->getResult(0);
-    Step step{Opcode::Function, bitsOf(result), bitsOf(op->getOperand(0))};
-    step.result = slots.lookup(result);
-    step.detail = &function - simt::realFunctions().data();
-    step.variant =
-        (op->getOperands().back().getType().isInteger() ? TakesInteger : 0) |
-        (result.getType().isInteger() ? GivesInteger : 0);
-    for (auto [slot, operand] : llvm::zip(step.operands, op->getOperands()))
-      slot = slots.lookup(operand);
-    if (step.result)
-      body.steps.push_back(step);
-  }
-
-  void addFunction(const simt::IntegerFunction &function, Operation *op,
-                   Body &body) {
-    Step step{Opcode::IntegerFunction, bitsOf(op->getResult(0)),
-              bitsOf(op->getOperand(0))};
-    step.result = slots.lookup(op->getResult(0));
-    step.detail = &function - simt::integerFunctions().data();
-    for (auto [slot, operand] : llvm::zip(step.operands, op->getOperands()))
-      slot = slots.lookup(operand);
-    if (step.result)
-      body.steps.push_back(step);
   }
 
   void addBlockCount(simt::BlockCountOp count, Body &body) {

@@ -66,6 +66,7 @@ public:
     launch.runs = facts.runs;
     launch.mode = facts.mode;
     launch.allocations = facts.allocations;
+    launch.aliasing = facts.aliasing;
     launch.pointerOffsets = facts.known.pointerOffsets;
     chooseArguments();
     if (canRun(program.architecture, launch))

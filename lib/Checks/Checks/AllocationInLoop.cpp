@@ -153,7 +153,8 @@ std::vector<Finding> checkAllocationsInLoops(const HostView &host) {
 Check declareAllocationInLoop() {
   return {.name = "warp-allocation-in-loop",
           .revision = 3,
-          .runOnHost = checkAllocationsInLoops};
+          .runOnHost = checkAllocationsInLoops,
+          .rewrites = {Rewrite::HoistedAllocation}};
 }
 
 } // namespace warptidy

@@ -139,7 +139,9 @@ void checkAtomics(const KernelProfile &kernel, Reporter &report) {
 } // namespace
 
 Check declareAtomicContention() {
-  return {.name = "warp-atomic-contention", .run = checkAtomics};
+  return {.name = "warp-atomic-contention",
+          .run = checkAtomics,
+          .rewrites = {Rewrite::JoinedAtomics}};
 }
 
 } // namespace warptidy

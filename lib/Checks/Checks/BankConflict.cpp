@@ -96,7 +96,7 @@ Check declareBankConflict() {
           .revision = 3,
           .run = checkBankConflicts,
           .measure = Measure::Accesses,
-          .rewrites = {Rewrite::SharedLayout}};
+          .rewrites = {Rewrite::SharedLayout, Rewrite::Pitch}};
 }
 
 } // namespace warptidy

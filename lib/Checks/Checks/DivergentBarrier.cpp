@@ -215,7 +215,8 @@ void checkDivergentBarriers(const KernelProfile &kernel, Reporter &report) {
 Check declareDivergentBarrier() {
   return {.name = "warp-divergent-barrier",
           .revision = 3,
-          .run = checkDivergentBarriers};
+          .run = checkDivergentBarriers,
+          .rewrites = {Rewrite::UnguardedBarrier}};
 }
 
 } // namespace warptidy

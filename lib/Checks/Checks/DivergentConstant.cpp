@@ -72,7 +72,8 @@ void checkConstantTables(const KernelProfile &kernel, Reporter &report) {
 Check declareDivergentConstant() {
   return {.name = "warp-divergent-constant",
           .run = checkConstantTables,
-          .measure = Measure::Accesses};
+          .measure = Measure::Accesses,
+          .rewrites = {Rewrite::SharedTable}};
 }
 
 } // namespace warptidy

@@ -72,7 +72,9 @@ void checkOverflows(const KernelProfile &kernel, Reporter &report) {
 } // namespace
 
 Check declareIndexOverflow() {
-  return {.name = "warp-index-overflow", .run = checkOverflows};
+  return {.name = "warp-index-overflow",
+          .run = checkOverflows,
+          .rewrites = {Rewrite::WideOffset}};
 }
 
 } // namespace warptidy

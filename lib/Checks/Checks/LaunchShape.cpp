@@ -188,7 +188,9 @@ Check declareLaunchShape() {
           .run = checkLaunchShape,
           .runOnHost = checkTinyLaunches,
           .rewrites = {Rewrite::SharedOptIn, Rewrite::BlockSize,
-                       Rewrite::BoundsToStart}};
+                       Rewrite::BoundsToStart, Rewrite::DroppedAxis,
+                       Rewrite::LoopToGrid, Rewrite::WarpForRow,
+                       Rewrite::SplitSum, Rewrite::Regroup}};
 }
 
 } // namespace warptidy

@@ -201,7 +201,7 @@ Check declareLocalMemory() {
           .revision = 3,
           .run = checkLocalMemory,
           .measure = Measure::LocalBytes,
-          .rewrites = {Rewrite::Unrolling}};
+          .rewrites = {Rewrite::Unrolling, Rewrite::StaticTable}};
 }
 
 } // namespace warptidy

@@ -121,6 +121,8 @@ std::optional<Finding> checkLaunch(const HostView &host,
                        : before < host.minSpeedup * after
                            ? "the kernel takes far longer"
                            : "");
+  if (isPart)
+    finding.origin.kind = "part";
   finding.fix.description =
       formatv("move {0}{1} in bulk with cudaMemPrefetchAsync before the launch",
               isPart ? "what the kernel uses of " : "", listOf(names));
@@ -140,7 +142,8 @@ std::vector<Finding> checkManagedMemory(const HostView &host) {
 Check declareManagedWithoutPrefetch() {
   return {.name = "warp-managed-without-prefetch",
           .revision = 3,
-          .runOnHost = checkManagedMemory};
+          .runOnHost = checkManagedMemory,
+          .rewrites = {Rewrite::Prefetch}};
 }
 
 } // namespace warptidy

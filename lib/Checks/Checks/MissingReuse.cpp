@@ -86,7 +86,7 @@ void checkReuse(const KernelProfile &kernel, Reporter &report) {
       return;
     if (isReusedByOthers(kernel, access)) {
       faults.add(access.site, {Remedy::Kind::Tile, index, 0, 0, 1 / results},
-                 "tile", doubtOfRuns(kernel, access.region));
+                 TileCause, doubtOfRuns(kernel, access.region));
       diagnosis.mendsToo.insert({Remedy::Kind::Access, index});
     } else if (isReusedByItself(kernel, access)) {
       faults.add(access.site,
@@ -136,7 +136,9 @@ void checkReuse(const KernelProfile &kernel, Reporter &report) {
 } // namespace
 
 Check declareMissingReuse() {
-  return {.name = "warp-missing-reuse", .run = checkReuse};
+  return {.name = "warp-missing-reuse",
+          .run = checkReuse,
+          .rewrites = {Rewrite::Tile}};
 }
 
 } // namespace warptidy

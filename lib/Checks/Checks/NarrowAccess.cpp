@@ -108,7 +108,9 @@ void checkNarrowAccesses(const KernelProfile &kernel, Reporter &report) {
 } // namespace
 
 Check declareNarrowAccess() {
-  return {.name = "warp-narrow-access", .run = checkNarrowAccesses};
+  return {.name = "warp-narrow-access",
+          .run = checkNarrowAccesses,
+          .rewrites = {Rewrite::Vectors}};
 }
 
 } // namespace warptidy

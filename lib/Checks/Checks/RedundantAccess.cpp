@@ -95,7 +95,9 @@ void checkRedundantAccesses(const KernelProfile &kernel, Reporter &report) {
 } // namespace
 
 Check declareRedundantAccess() {
-  return {.name = "warp-redundant-access", .run = checkRedundantAccesses};
+  return {.name = "warp-redundant-access",
+          .run = checkRedundantAccesses,
+          .rewrites = {Rewrite::Registers, Rewrite::Restrict}};
 }
 
 } // namespace warptidy

@@ -156,7 +156,9 @@ void checkRaces(const KernelProfile &kernel, Reporter &report) {
 } // namespace
 
 Check declareSharedRace() {
-  return {.name = "warp-shared-race", .run = checkRaces};
+  return {.name = "warp-shared-race",
+          .run = checkRaces,
+          .rewrites = {Rewrite::AddedBarrier}};
 }
 
 } // namespace warptidy

@@ -41,7 +41,7 @@ void checkDivisions(const KernelProfile &kernel, Reporter &report) {
     if (!isLibrarys(kernel, division.site))
       faults.add(division.site,
                  {Remedy::Kind::Division, static_cast<unsigned>(index)},
-                 division.isPowerOfTwo ? "power of two" : "divisor",
+                 division.isPowerOfTwo ? MaskCause : "divisor",
                  isCheapToMend ? doubtOfRuns(kernel, division.region)
                                : "the host does not know the divisor, which "
                                  "may change too often to prepare it");
@@ -84,7 +84,9 @@ void checkDivisions(const KernelProfile &kernel, Reporter &report) {
 } // namespace
 
 Check declareSlowDivision() {
-  return {.name = "warp-slow-division", .run = checkDivisions};
+  return {.name = "warp-slow-division",
+          .run = checkDivisions,
+          .rewrites = {Rewrite::PreparedDivisor}};
 }
 
 } // namespace warptidy

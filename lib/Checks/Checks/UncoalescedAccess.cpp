@@ -22,8 +22,9 @@ std::pair<const char *, const char *> wordsFor(Scatter scatter) {
     return {"gather", "sort or group the indices, so that neighbouring lanes "
                       "use nearby elements of {0}"};
   case Scatter::LoadedRows:
-    return {"loaded rows", "give each range of {0} to a warp, whose lanes take "
-                           "its neighbouring elements"};
+    return {LoadedRowsCause,
+            "give each range of {0} to a warp, whose lanes take "
+            "its neighbouring elements"};
   case Scatter::Misaligned:
     return {"misaligned", "pad the rows of {0}, so that each warp's part "
                           "starts at a multiple of {1} bytes"};
@@ -44,25 +45,25 @@ std::pair<const char *, const char *> wordsFor(Scatter scatter) {
     return {"vector", "move a thread's part of {0} as aligned vectors, of 16 "
                       "bytes if it has as many"};
   case Scatter::Chunks:
-    return {"chunks", "interleave the threads' elements of {0}, as a "
-                      "grid-stride loop does, in place of a chunk for each"};
+    return {ChunksCause, "interleave the threads' elements of {0}, as a "
+                         "grid-stride loop does, in place of a chunk for each"};
   case Scatter::Rows:
-    return {"rows", "give each row of {0} to a warp, whose lanes take its "
-                    "neighbouring elements"};
+    return {RowsCause, "give each row of {0} to a warp, whose lanes take its "
+                       "neighbouring elements"};
   case Scatter::SerialRows:
     return {"serial rows",
             "each trip needs the one before, so keep a thread for each row, "
             "and pass {0} through a tile in shared memory that the block moves "
             "along the rows"};
   case Scatter::SharedRows:
-    return {"shared rows", "let the block load {0} into a tile in shared "
-                           "memory, along the rows, and read it from there"};
+    return {SharedRowsCause, "let the block load {0} into a tile in shared "
+                             "memory, along the rows, and read it from there"};
   case Scatter::ShortRows:
     return {"short rows", "store {0} transposed, so that element k of "
                           "neighbouring threads lies together"};
   case Scatter::Transpose:
-    return {"transpose", "pass {0} through a tile in shared memory, so that "
-                         "both the reads and the writes go along rows"};
+    return {TransposeCause, "pass {0} through a tile in shared memory, so that "
+                            "both the reads and the writes go along rows"};
   case Scatter::Order:
     return {"order", "renumber the threads, so that threadIdx.x runs along the "
                      "contiguous index of {0}"};
@@ -211,7 +212,8 @@ Check declareUncoalescedAccess() {
           .revision = 3,
           .run = checkUncoalescedAccesses,
           .measure = Measure::Accesses,
-          .rewrites = {Rewrite::SwappedAxes}};
+          .rewrites = {Rewrite::SwappedAxes, Rewrite::WarpForRow,
+                       Rewrite::GridStride, Rewrite::Transpose, Rewrite::Tile}};
 }
 
 } // namespace warptidy

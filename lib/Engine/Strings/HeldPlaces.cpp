@@ -193,6 +193,8 @@ void HeldPlaces::moveEdits(Finding &finding) const {
   }
   if (!doubt.empty())
     heed({false, {{}, doubt}}, finding);
+  for (Hunk &hunk : fix.hunks)
+    hunk.where = of(hunk.where);
   if (fix.premise) {
     fix.premise->array = of(fix.premise->array);
     fix.premise->kernel = of(fix.premise->kernel);

@@ -106,15 +106,18 @@ void addFloatSuffixes(const Case &subject, Proposal &proposal) {
       }
     }
   }
-  if (edited.count(subject.finding.where))
-    editor.offer(proposal, Safety::Unsafe,
-                 Twine("make the constants and calls float") +
-                     (edited.size() > 1 ? " in this function's " +
-                                              std::to_string(edited.size()) +
-                                              " such expressions"
-                                        : "") +
-                     ", which may change the last digits",
-                 subject.finding.where);
+  if (!edited.count(subject.finding.where))
+    return;
+  if (Candidate *candidate = editor.offer(
+          proposal, Safety::Unsafe,
+          Twine("make the constants and calls float") +
+              (edited.size() > 1
+                   ? " in this function's " + std::to_string(edited.size()) +
+                         " such expressions"
+                   : "") +
+              ", which may change the last digits",
+          subject.finding.where))
+    candidate->fix.scope.changesRounding = true;
 }
 
 } // namespace warptidy

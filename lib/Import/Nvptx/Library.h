@@ -79,6 +79,10 @@ void emitAsyncCopy(llvm::IRBuilder<> &builder, llvm::Value *to,
                    llvm::Value *from, unsigned bytes, llvm::Value *write,
                    llvm::Value *read);
 
+/// AccessCall::update for PTX's name of an atomic's operation. `type` is the
+/// first letter of PTX's name for its type.
+llvm::StringRef updateCalled(llvm::StringRef name, char type);
+
 } // namespace warptidy
 
 #endif

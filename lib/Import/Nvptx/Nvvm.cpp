@@ -50,15 +50,15 @@ Value *lowerInteger(IRBuilder<> &builder, CallInst &call, StringRef name) {
 Value *lowerAccess(IRBuilder<> &builder, CallInst &call, StringRef name) {
   SmallVector<Value *> x(call.args());
   Type *type = call.getType();
-  if (name.starts_with("atomic."))
-    return emitAccess(builder,
-                      {AccessKind::Atomic,
-                       bytesOf(call, type),
-                       {},
-                       x[0],
-                       nullptr,
-                       {x.begin() + 1, x.end()}},
-                      type);
+  if (name.consume_front("atomic.")) {
+    AccessCall atomic = {
+        AccessKind::Atomic,      bytesOf(call, type), {}, x[0], nullptr,
+        {x.begin() + 1, x.end()}};
+    // The names of `min` and `max` do not tell whether they are signed.
+    atomic.update = updateCalled(name.split('.').first,
+                                 type->isFloatingPointTy() ? 'f' : 'b');
+    return emitAccess(builder, atomic, type);
+  }
   if (name.starts_with("ldu.global."))
     return emitAccess(
         builder, {AccessKind::Load, bytesOf(call, type), Space::Global, x[0]},
@@ -141,6 +141,23 @@ AccessCall matrixRows(IRBuilder<> &builder, AccessKind kind, Value *address,
     access.predicate = builder.CreateICmpULT(
         emitLane(builder), builder.getInt32(matrices * MatrixRows));
   return access;
+}
+
+StringRef updateCalled(StringRef name, char type) {
+  return StringSwitch<StringRef>(name)
+      .Case("add", type == 'f' ? "fadd" : "add")
+      .Case("min", type == 's'   ? "min"
+                   : type == 'u' ? "umin"
+                                 : "")
+      .Case("max", type == 's'   ? "max"
+                   : type == 'u' ? "umax"
+                                 : "")
+      .Cases({"and", "or", "xor"}, name)
+      .Case("exch", "xchg")
+      .Case("inc", "uinc_wrap")
+      .Case("dec", "udec_wrap")
+      .Case("cas", "cmpxchg")
+      .Default("");
 }
 
 void emitAsyncCopy(IRBuilder<> &builder, Value *to, Value *from, unsigned bytes,

@@ -4,6 +4,7 @@
 
 #include "warp-tidy/Target/Cuda.h"
 
+#include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringSwitch.h"
 #include "llvm/IR/IntrinsicsNVPTX.h"
 
@@ -70,6 +71,11 @@ bool PtxLowering::lowerAccess() {
   AccessCall access = {kind, bytes, space(), source(place, 64)};
   access.isOrdered =
       now->has("relaxed") || now->has("acquire") || now->has("release");
+  if (kind == AccessKind::Atomic && count == 1 && bits >= 32 &&
+      type.size() == 3)
+    for (StringRef part : split(now->opcode, '.'))
+      if (access.update.empty())
+        access.update = updateCalled(part, type[0]);
   finishAccess(access, bits, type[0] == 's');
   return true;
 }

@@ -249,6 +249,8 @@ Translator::Scalars Translator::access(const AccessCall &call, Type *result) {
     op->setAttr(simt::VolatileAttr, builder.getUnitAttr());
   if (call.isOrdered)
     op->setAttr(simt::AtomicAttr, builder.getUnitAttr());
+  if (!call.update.empty())
+    op->setAttr(simt::UpdateAttr, builder.getStringAttr(call.update));
   if (call.isMatrix)
     op->setAttr(simt::MatrixAttr, builder.getUnitAttr());
   return op.getResults();
@@ -312,11 +314,19 @@ Translator::accessInPieces(AccessKind kind, Value *pointer, Type *whole,
 std::optional<Translator::Scalars>
 Translator::translateMemory(Instruction &instruction) {
   Type *type = instruction.getType();
-  auto atomic = [&](Value *pointer, std::vector<Value *> operands) {
-    unsigned bytes = layout.getTypeStoreSize(operands[0]->getType());
-    return access(
-        {AccessKind::Atomic, bytes, {}, pointer, nullptr, std::move(operands)},
-        type);
+  auto atomic = [&](Value *pointer, std::vector<Value *> operands,
+                    StringRef update) {
+    Type *element = operands[0]->getType();
+    AccessCall call = {AccessKind::Atomic,
+                       static_cast<unsigned>(layout.getTypeStoreSize(element)),
+                       {},
+                       pointer,
+                       nullptr,
+                       std::move(operands)};
+    if (element->isIntOrPtrTy() || element->isFloatTy() ||
+        element->isDoubleTy())
+      call.update = update;
+    return access(call, type);
   };
   if (auto *address = dyn_cast<GetElementPtrInst>(&instruction);
       address && !type->isVectorTy())
@@ -342,10 +352,12 @@ Translator::translateMemory(Instruction &instruction) {
                           store->getAlign(), store->getValueOperand(),
                           joinedTripsOf(*store), store);
   if (auto *update = dyn_cast<AtomicRMWInst>(&instruction))
-    return atomic(update->getPointerOperand(), {update->getValOperand()});
+    return atomic(update->getPointerOperand(), {update->getValOperand()},
+                  AtomicRMWInst::getOperationName(update->getOperation()));
   if (auto *swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
     return atomic(swap->getPointerOperand(),
-                  {swap->getCompareOperand(), swap->getNewValOperand()});
+                  {swap->getCompareOperand(), swap->getNewValOperand()},
+                  "cmpxchg");
 
   auto *call = dyn_cast<CallBase>(&instruction);
   if (!call)

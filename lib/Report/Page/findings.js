@@ -73,7 +73,14 @@ function drawFix(model, { finding, changes }) {
     html("p", "", html("strong", "", "Fix: "), fix.description, " ",
       fix.edits.length > 0 && html("code", "flag", flags), " ",
       isElsewhere && html("span", "place", placeName(fix))),
-    diffs, isElsewhere && quote(fix));
+    diffs, isElsewhere && quote(fix), fix.run && html("p", "", describeRun(fix.run)));
+}
+
+/** @param {{outcome: string, reason?: string}} run */
+function describeRun({ outcome, reason }) {
+  if (outcome === "not-run") return `The edit was not run, since ${reason}.`;
+  const stored = outcome === "same-bits" ? "bits" : "values, within rounding";
+  return `Run before and after the edit, small launches stored the same ${stored}.`;
 }
 
 /**

@@ -78,7 +78,7 @@
  *   excerpt?: string}} Place
  * @typedef {Place & {message: string}} Note
  * @typedef {Place & {description: string, safety: string, edits: object[],
- *   speedup?: number}} Fix
+ *   speedup?: number, run?: {outcome: string, reason?: string}}} Fix
  * @typedef {Note & {severity: "error" | "warning" | "remark"}} FaultSite
  * @typedef {FaultSite & {check: string, kernel: string, certainty: string, launch?: number,
  *   notes: Note[], fix: Fix, alsoAt?: FaultSite[]}} Finding

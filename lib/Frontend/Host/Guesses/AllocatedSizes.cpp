@@ -61,6 +61,23 @@ public:
           static_cast<uint64_t>(offset), callOf(pointer), isGuessed};
   }
 
+  /// Each place where the pointer's memory may start, with its bytes from
+  /// there. The start is the pointer itself if the way back is not known.
+  void addOrigins(Value pointer, int64_t offset,
+                  std::vector<std::pair<Value, int64_t>> &origins) {
+    constexpr size_t MostOrigins = 8;
+    movesWithTrips = false;
+    int64_t whole = offset;
+    if (Value start = startOf(pointer, whole)) {
+      origins.emplace_back(start, whole);
+    } else if (pointer->kind == Kind::Choice && origins.size() < MostOrigins) {
+      addOrigins(pointer->operands[1], offset, origins);
+      addOrigins(pointer->operands[2], offset, origins);
+    } else {
+      origins.emplace_back(pointer, offset);
+    }
+  }
+
 private:
   void note(Value formula) {
     for (const InputTracer::Found &found : tracer.trace(formula)) {
@@ -126,6 +143,26 @@ Allocations findAllocations(const LaunchFormulas &launch, InputTracer &tracer) {
     if (part.kind == Part::Kind::Pointer)
       finder.add(part, allocations);
   return allocations;
+}
+
+Aliasing findAliasing(const LaunchFormulas &launch, InputTracer &tracer) {
+  Aliasing aliasing = {{}, true};
+  AllocationFinder finder(launch, tracer);
+  llvm::DenseMap<Value, std::pair<std::string, int64_t>> first;
+  for (const Part &part : launch.parts) {
+    if (part.kind != Part::Kind::Pointer || part.value->kind == Kind::Constant)
+      continue;
+    std::vector<std::pair<Value, int64_t>> origins;
+    finder.addOrigins(part.value, 0, origins);
+    for (auto [start, offset] : origins) {
+      aliasing.isKnown &= start->is(HostValue::Source::Allocation);
+      const auto &[name, distance] =
+          first.try_emplace(start, part.path, offset).first->second;
+      if (name != part.path && start->kind != Kind::Constant)
+        aliasing.aliases.try_emplace(part.path, name, offset - distance);
+    }
+  }
+  return aliasing;
 }
 
 } // namespace warptidy

@@ -18,6 +18,8 @@ const HostValue *allocate(HostValues &values, const HostValue *bytes,
 /// that `tracer` takes for the inputs.
 Allocations findAllocations(const LaunchFormulas &launch, InputTracer &tracer);
 
+Aliasing findAliasing(const LaunchFormulas &launch, InputTracer &tracer);
+
 } // namespace warptidy
 
 #endif

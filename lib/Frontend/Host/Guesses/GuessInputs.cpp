@@ -45,7 +45,8 @@ public:
   Guesser(const LaunchFormulas &launch, HostValues &values, const Gpu &gpu)
       : launch(launch), values(values), gpu(gpu) {}
 
-  std::vector<LaunchFacts> run(SizeLimits &limits, const LaunchFacts &facts) {
+  std::vector<LaunchFacts> run(SizeLimits &limits, const LaunchFacts &facts,
+                               LoggedGuesses &logged) {
     countArguments();
     takeDefaults();
     openUselessDefaults();
@@ -56,6 +57,7 @@ public:
       HostGuesses open = guesses;
       RootSolver solver(launch, values, gpu, open, roots);
       guesses = solver.solve(limits);
+      repeatOrLog(roots, logged);
       others = solver.alternativesTo(guesses);
       freeImpossibleBlock();
     }
@@ -90,6 +92,22 @@ public:
 private:
   using Trip = HostGuesses::Trip;
 
+  /// Roots of one name, or of none, are told apart by their order.
+  void repeatOrLog(const Roots &roots, LoggedGuesses &logged) {
+    LoggedGuesses left = logged;
+    bool isFirst = logged.empty();
+    for (Value root : llvm::make_first_range(roots)) {
+      auto earlier = llvm::find_if(
+          left, [&](const auto &guess) { return guess.first == root->name; });
+      if (isFirst) {
+        logged.emplace_back(root->name, *guesses.numbers[root]);
+      } else if (earlier != left.end()) {
+        guesses.numbers[root] = earlier->second;
+        left.erase(earlier);
+      }
+    }
+  }
+
   /// The kernel would not run at all with a block that our numbers have made
   /// too large.
   void freeImpossibleBlock() {
@@ -111,6 +129,7 @@ private:
     facts.likely = fold(guesses, facts.known);
     InputTracer tracer(launch.facts, guesses, defaults);
     facts.allocations = findAllocations(launch, tracer);
+    facts.aliasing = findAliasing(launch, tracer);
     // With these values, the program would not get here.
     if (!facts.allocations.empty() && countFailures(guesses) > 0)
       facts.allocations.clear();
@@ -411,8 +430,9 @@ private:
 std::vector<LaunchFacts> guessInputs(const LaunchFormulas &launch,
                                      HostValues &values, const Gpu &gpu,
                                      SizeLimits &limits,
-                                     const LaunchFacts &facts) {
-  return Guesser(launch, values, gpu).run(limits, facts);
+                                     const LaunchFacts &facts,
+                                     LoggedGuesses &logged) {
+  return Guesser(launch, values, gpu).run(limits, facts, logged);
 }
 
 } // namespace warptidy

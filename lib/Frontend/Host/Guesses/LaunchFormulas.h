@@ -57,12 +57,17 @@ std::vector<LaunchFormulas> splitCases(const LaunchFormulas &launch,
 /// width is no larger in a launch over one row.
 using SizeLimits = llvm::DenseMap<const HostValue *, int64_t>;
 
+/// One launch's entry in a GuessLog.
+using LoggedGuesses = std::vector<std::pair<std::string, Number>>;
+
 /// Takes values for the inputs, and gives `facts` with `likely`, `inputs` and
 /// `others` filled in: once, or for several trips of a short host loop.
+/// If `logged` is empty it gets the guesses, and otherwise it gives them.
 std::vector<LaunchFacts> guessInputs(const LaunchFormulas &launch,
                                      HostValues &values, const Gpu &gpu,
                                      SizeLimits &limits,
-                                     const LaunchFacts &facts);
+                                     const LaunchFacts &facts,
+                                     LoggedGuesses &logged);
 
 } // namespace warptidy
 

@@ -72,8 +72,10 @@ bool covers(const LaunchFacts &more, const LaunchFacts &less) {
 
 void addUnlessCovered(std::vector<LaunchFacts> &launches,
                       const LaunchFacts &launch) {
-  if (auto same = llvm::find(launches, launch); same != launches.end())
+  if (auto same = llvm::find(launches, launch); same != launches.end()) {
     keepShorter(same->allocations, launch.allocations);
+    same->aliasing.add(launch.aliasing);
+  }
   if (llvm::any_of(launches, [&](const LaunchFacts &other) {
         return covers(other, launch);
       }))
@@ -310,8 +312,12 @@ private:
                        }) &&
           !hasShape(each.fold(usual)))
         continue;
-      for (LaunchFacts &whole :
-           guessInputs(each, values, program.gpu, limits, launch)) {
+      std::string name = kernelName(kernel);
+      auto &logged = (*program.settings.guesses)[name];
+      size_t turn = guessedLaunches[name]++;
+      logged.resize(std::max(logged.size(), turn + 1));
+      for (LaunchFacts &whole : guessInputs(each, values, program.gpu, limits,
+                                            launch, logged[turn])) {
         if (!isRuledOut)
           addImpossibleExtents(each, certain, whole);
         // The program may allocate only for the cases that its inputs can have.
@@ -325,6 +331,8 @@ private:
   const HostProgram &program;
   llvm::DenseMap<const Stmt *, bool> launching;
   llvm::DenseSet<const Stmt *> tried;
+  /// By kernel, how far this has got in the log of guesses.
+  std::map<std::string, size_t> guessedLaunches;
 
   // Of the run that is going on.
   std::vector<Heard> heard;

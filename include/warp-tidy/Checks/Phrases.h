@@ -1,0 +1,20 @@
+//===- Phrases.h - Wording that findings and fixes share ------------------===//
+
+#ifndef WARP_TIDY_CHECKS_PHRASES_H
+#define WARP_TIDY_CHECKS_PHRASES_H
+
+#include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/StringRef.h"
+
+#include <string>
+
+namespace warptidy {
+
+std::string quoted(llvm::StringRef name);
+
+/// "a", "a and b", "a, b and c"
+std::string listOf(llvm::ArrayRef<std::string> items);
+
+} // namespace warptidy
+
+#endif

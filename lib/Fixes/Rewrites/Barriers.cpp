@@ -1,0 +1,194 @@
+//===- Barriers.cpp - Adds a barrier, or frees one of its guard -----------===//
+
+#include "Drafting/Guard.h"
+#include "Editor.h"
+
+#include "warp-tidy/Checks/Checks.h"
+#include "warp-tidy/Checks/Phrases.h"
+#include "warp-tidy/Frontend/HostSyntax.h"
+#include "warp-tidy/Model/Race.h"
+
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/FormatVariadic.h"
+
+using namespace clang;
+using llvm::formatv;
+
+namespace warptidy {
+namespace {
+
+bool isBarrier(const Stmt *statement) {
+  const auto *call = dyn_cast_or_null<CallExpr>(statement);
+  return call && calleeName(*call) == "__syncthreads";
+}
+
+/// The statement of the function that the site is in, or that calls it.
+const Stmt *statementOf(const FunctionSyntax &syntax, const Site &site) {
+  const Stmt *found = syntax.statementAt(site.where);
+  for (const Location &caller : site.callers)
+    found = found ? found : syntax.statementAt(caller);
+  return found;
+}
+
+/// The statement of `block` that holds `inner`.
+const Stmt *partOf(const FunctionSyntax &syntax, const Stmt &block,
+                   const Stmt &inner) {
+  for (const Stmt *statement : statementsOf(block))
+    if (syntax.holds(*statement, inner))
+      return statement;
+  return nullptr;
+}
+
+/// Where a barrier goes: above a statement of the block, or at its end.
+struct BarrierPlace {
+  const Stmt *block = nullptr, *above = nullptr;
+  bool isInWarp = false;
+
+  std::string call() const {
+    return isInWarp ? "__syncwarp()" : "__syncthreads()";
+  }
+};
+
+std::string describe(const FunctionSyntax &syntax, const BarrierPlace &place) {
+  if (!place.above)
+    return "put " + place.call() + " at the end of the loop's body";
+  return formatv("put {0} before line {1}", place.call(),
+                 syntax.placeOf(*place.above).line);
+}
+
+std::optional<BarrierPlace> placeFor(const FunctionSyntax &syntax,
+                                     const Race &race) {
+  const Stmt *first = statementOf(
+                 syntax, (race.isOtherFirst ? race.other : race.write).site),
+             *second = statementOf(
+                 syntax, (race.isOtherFirst ? race.write : race.other).site);
+  if (!first || !second || race.isCopy)
+    return std::nullopt;
+  if (race.spansTrips) {
+    const Stmt *loop = syntax.loopAround(*first);
+    while (loop && !syntax.holds(*loop, *second))
+      loop = syntax.loopAround(*loop);
+    const Stmt *body = loop ? bodyOfLoop(*loop) : nullptr;
+    return body && !Effects(body).continues
+               ? std::optional(
+                     BarrierPlace{unattributed(body), nullptr, race.isInWarp})
+               : std::nullopt;
+  }
+  const Stmt *block = first;
+  while (block && !(isa<CompoundStmt>(block) && syntax.holds(*block, *second)))
+    block = syntax.parentOf(*block);
+  if (!block ||
+      partOf(syntax, *block, *first) == partOf(syntax, *block, *second))
+    return std::nullopt;
+  return BarrierPlace{block, partOf(syntax, *block, *second), race.isInWarp};
+}
+
+} // namespace
+
+/// One for each stretch with a race. That every thread reaches them is left to
+/// the check for that.
+void addBarriers(const Case &subject, Proposal &proposal) {
+  const FunctionDecl *function =
+      FunctionSyntax::functionAt(subject.unit, subject.finding.where);
+  if (!function)
+    return;
+  FunctionSyntax syntax(*function);
+  auto own = llvm::find_if(subject.kernel.races, [&](const Race &race) {
+    return race.write.site.where == subject.finding.where;
+  });
+  std::vector<BarrierPlace> places;
+  for (const Race &race : subject.kernel.races) {
+    if (own == subject.kernel.races.end() || race.stretch != own->stretch)
+      continue;
+    std::optional<BarrierPlace> place = placeFor(syntax, race);
+    if (!place)
+      return;
+    // Of a block's barriers, the earliest may serve for the later races too.
+    auto same = llvm::find_if(places, [&](const BarrierPlace &other) {
+      return other.block == place->block && !other.above == !place->above;
+    });
+    if (same == places.end()) {
+      places.push_back(*place);
+      continue;
+    }
+    same->isInWarp &= place->isInWarp;
+    std::vector<const Stmt *> order = statementsOf(*place->block);
+    if (llvm::find(order, place->above) < llvm::find(order, same->above))
+      same->above = place->above;
+  }
+  // The inner blocks first, since an outer one's text holds theirs.
+  auto depthOf = [&](const BarrierPlace &place) {
+    unsigned depth = 0;
+    for (const Stmt *part = place.block; part; part = syntax.parentOf(*part))
+      ++depth;
+    return depth;
+  };
+  llvm::stable_sort(places, [&](const BarrierPlace &a, const BarrierPlace &b) {
+    return depthOf(a) > depthOf(b);
+  });
+  Draft draft(subject.unit, syntax);
+  llvm::DenseSet<const Stmt *> done;
+  for (const BarrierPlace &first : places) {
+    if (!done.insert(first.block).second)
+      continue;
+    Passages block = draft.read(*first.block);
+    for (const BarrierPlace &place : places)
+      if (place.block == first.block)
+        block.insert(place.above ? passageOf(block, place.above) : block.end(),
+                     {place.call() + ";"});
+    draft.write(*first.block, block);
+  }
+  draft.offer(proposal,
+              places.size() == 1
+                  ? describe(syntax, places.front())
+                  : "put barriers between the accesses that race",
+              {.mendsBug = true});
+}
+
+void unguardBarrier(const Case &subject, Proposal &proposal) {
+  const FunctionDecl *function =
+      FunctionSyntax::functionAt(subject.unit, subject.finding.where);
+  if (!function)
+    return;
+  FunctionSyntax syntax(*function);
+  const Stmt *barrier = syntax.statementAt(subject.finding.where);
+  std::optional<Guard> guard =
+      isBarrier(barrier) ? Guard::of(syntax, *barrier, /*isInner=*/true)
+                         : std::nullopt;
+  if (!guard || guard->tests.empty() ||
+      llvm::any_of(guard->statements, [](const Stmt *statement) {
+        return !isBarrier(statement) && Effects(statement).synchronises;
+      }))
+    return;
+  Draft draft(subject.unit, syntax);
+  const Stmt &block = syntax.blockOf(*barrier),
+             *last =
+                 *llvm::find_if(llvm::reverse(guard->statements), isBarrier);
+  const Stmt *branch = syntax.parentOf(block);
+  if (branch && guard->statements.size() > 1 &&
+      guard->statements.back() == barrier &&
+      llvm::count_if(guard->statements, isBarrier) == 1 &&
+      !Effects(branch).leaves()) {
+    Passages inside = draft.read(block);
+    if (inside.empty())
+      return;
+    Passage moved = inside.back();
+    inside.pop_back();
+    draft.write(block, inside, joined(moved));
+    Passages outside = draft.read(syntax.blockOf(*branch));
+    if (outside.empty())
+      return;
+    outside.insert(passageOf(outside, branch) + 1, moved);
+    draft.write(syntax.blockOf(*branch), outside);
+  } else {
+    guard->write(draft, guard->read(draft, *last), [](const Passage &passage) {
+      return isBarrier(passage.statement);
+    });
+  }
+  if (!draft.hasOtherVersions(block))
+    draft.offer(proposal,
+                "let every thread reach the barrier, and guard only the work",
+                {.mendsBug = true});
+}
+
+} // namespace warptidy
