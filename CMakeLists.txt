@@ -12,17 +12,10 @@ if(NOT CMAKE_BUILD_TYPE)
 endif()
 
 option(WARP_TIDY_WERROR "Treat compiler warnings as errors" OFF)
+option(WARP_TIDY_STATIC "Link LLVM into the program, where its static libraries are found" ON)
 option(WARP_TIDY_TESTS "Build the tests, where GoogleTest and lit are found" ON)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22/lib/cmake/llvm)
-# The three shared libraries are found by name: Clang's and MLIR's CMake
-# packages demand tools and static libraries that we never use.
-find_library(CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
-find_library(MLIR_LIBRARY MLIR HINTS ${LLVM_LIBRARY_DIR} REQUIRED)
-find_program(MLIR_TABLEGEN mlir-tblgen HINTS ${LLVM_TOOLS_BINARY_DIR} REQUIRED)
-find_path(CLANG_RESOURCE_DIR include/__clang_cuda_runtime_wrapper.h
-  HINTS ${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR} REQUIRED)
-find_package(ZLIB REQUIRED)
+include(lib/Llvm.cmake)
 
 include_directories(include)
 include_directories(SYSTEM ${LLVM_INCLUDE_DIRS} ${PROJECT_BINARY_DIR}/generated)
@@ -36,12 +29,15 @@ if(WARP_TIDY_WERROR)
   add_compile_options(-Werror)
 endif()
 
-# warp_library(NAME SOURCES file... USES library...)
+include(lib/CommonHeaders.cmake)
+
+# warp_library(NAME [HEADERS Clang|Mlir] SOURCES file... USES library...)
 function(warp_library name)
-  cmake_parse_arguments(ARG "" "" "SOURCES;USES" ${ARGN})
+  cmake_parse_arguments(ARG "" "HEADERS" "SOURCES;USES" ${ARGN})
   add_library(Warp${name} STATIC ${ARG_SOURCES})
   target_include_directories(Warp${name} PRIVATE ${CMAKE_CURRENT_SOURCE_DIR})
-  target_link_libraries(Warp${name} PUBLIC ${ARG_USES} LLVM)
+  target_link_libraries(Warp${name} PUBLIC ${ARG_USES} ${LLVM_LIBRARY})
+  warp_use_common_headers(Warp${name} "${ARG_HEADERS}")
 endfunction()
 
 # warp_embed(NAME FOLDER): generated/NAME holds the folder's files as C++ strings.

@@ -15,6 +15,7 @@ find_path(CUDA_HEADERS cuda_occupancy.h
 file(GLOB unit_sources CONFIGURE_DEPENDS Unit/*.cpp)
 add_executable(warp-unit-tests EXCLUDE_FROM_ALL ${unit_sources})
 target_link_libraries(warp-unit-tests PRIVATE WarpConfig WarpFixes WarpReport GTest::gtest_main)
+warp_use_common_headers(warp-unit-tests "")
 if(CUDA_HEADERS)
   target_include_directories(warp-unit-tests SYSTEM PRIVATE ${CUDA_HEADERS})
 endif()

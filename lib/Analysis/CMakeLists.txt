@@ -1,4 +1,5 @@
 warp_library(Analysis
+  HEADERS Mlir
   SOURCES
     Describe.cpp KernelAnalysis.cpp Places.cpp Printers.cpp
     SiteNamer.cpp

@@ -6,6 +6,7 @@
 #include "NvccWorkspace.h"
 
 #include "warp-tidy/Build/Targets.h"
+#include "warp-tidy/Support/Deadline.h"
 #include "warp-tidy/Support/SourceText.h"
 #include "warp-tidy/Support/Stages.h"
 
@@ -25,7 +26,7 @@ using namespace llvm;
 namespace warptidy {
 namespace {
 
-constexpr unsigned NvccSeconds = 120;
+constexpr double NvccSeconds = 120;
 
 std::vector<std::string> switches(const CompileFlags &flags) {
   std::vector<std::string> arguments;
@@ -215,7 +216,7 @@ Expected<MachineReport> askNvcc(const Toolkit &toolkit, const CompileJob &job) {
   std::string log = workspace.path("log"), problem;
   int status = sys::ExecuteAndWait(
       toolkit.nvcc, SmallVector<StringRef>(arguments.begin(), arguments.end()),
-      environment(), {StringRef(), StringRef(log), StringRef(log)}, NvccSeconds,
+      environment(), {StringRef(), StringRef(log), StringRef(log)}, std::clamp(secondsLeft(), 1.0, NvccSeconds),
       0, &problem);
   auto output = MemoryBuffer::getFile(log);
   if (status < 0 || !output)

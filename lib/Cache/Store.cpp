@@ -5,6 +5,8 @@
 #include "warp-tidy/Cache/Bytes.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Object/BuildID.h"
+#include "llvm/Object/ObjectFile.h"
 #include "llvm/Support/BLAKE3.h"
 #include "llvm/Support/CachePruning.h"
 #include "llvm/Support/FileSystem.h"
@@ -37,12 +39,13 @@ bool makePrivate(const std::string &folder) {
          sys::fs::can_write(folder);
 }
 
-/// Any change to the program makes every key a new one. 0 if it cannot be read.
-uint64_t programHash() {
-  static const uint64_t hash = [] {
-    auto program = MemoryBuffer::getFile("/proc/self/exe", /*IsText=*/false,
-                                         /*RequiresNullTerminator=*/false);
-    return program ? xxh3_64bits((*program)->getBuffer()) : 0;
+/// The linker's hash of the program, so that any change to it makes every key a
+/// new one. Empty if it cannot be read.
+const std::string &programHash() {
+  static const std::string hash = [] {
+    auto program = expectedToOptional(
+        object::ObjectFile::createObjectFile("/proc/self/exe"));
+    return program ? toStringRef(object::getBuildID(program->getBinary())).str() : "";
   }();
   return hash;
 }
@@ -60,7 +63,7 @@ std::optional<Store> Store::open(Shelf shelf) {
     if (uint32_t given = 0; to_integer(text, given, 10))
       megabytes = given;
   SmallString<128> root;
-  if (!megabytes || !programHash() || !sys::path::cache_directory(root) ||
+  if (!megabytes || programHash().empty() || !sys::path::cache_directory(root) ||
       !sys::path::is_absolute(root))
     return std::nullopt;
   root += "/warp-tidy";

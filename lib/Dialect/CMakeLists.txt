@@ -17,5 +17,6 @@ generate(SimtOps.h.inc -gen-op-decls)
 generate(SimtOps.cpp.inc -gen-op-defs)
 
 warp_library(Dialect
+  HEADERS Mlir
   SOURCES IntegerFunctions.cpp RealFunctions.cpp Simt.cpp ${generated}
   USES ${MLIR_LIBRARY})

@@ -249,7 +249,7 @@ void addTraces(const FileAnalysis &analysis, const HeldPlaces &places,
 
 /// Findings keep their places in the compiled text until they have their fixes.
 Result conclude(const FileAnalysis &analysis, const HeldPlaces &places,
-                bool storesProofs) {
+                bool usesStore) {
   Stage stage("checks");
   const FileRequest &request = analysis.request;
   Result result = analysis.result;
@@ -260,11 +260,14 @@ Result conclude(const FileAnalysis &analysis, const HeldPlaces &places,
     for (auto [launch, kernel] : enumerate(analysis.profiles))
       addPictures(kernel, launch, request.pictures, result);
   places.moveAllButFindings(result);
-  Prover prover(analysis, storesProofs && !request.explained);
+  Prover prover(analysis, usesStore && !request.explained);
   std::vector<const KernelProfile *> kernels =
       applyFilters(request, analysis, places, result);
   if (request.provesFixes)
     addFixes(kernels, request, places, prover, result);
+  if (Note late = outOfTime(request.file); prover.ranOutOfTime() &&
+      none_of(result.errors, [&](const Note &error) { return error.message == late.message; }))
+    result.errors.push_back(late);
   if (request.isTraced)
     addTraces(analysis, places, result);
   else if (request.explained)
@@ -282,9 +285,9 @@ Result conclude(const FileAnalysis &analysis, const HeldPlaces &places,
 }
 
 Result analyseAnew(const FileRequest &request, const Overrides &overrides,
-                   bool storesProofs, FileLog &log) {
+                   bool usesStore, FileLog &log) {
   auto finish = [&](const FileAnalysis &analysis, const HeldPlaces &places) {
-    return conclude(analysis, places, storesProofs);
+    return conclude(analysis, places, usesStore);
   };
   Result result{1};
   std::vector<HeldSource> held;
@@ -292,7 +295,7 @@ Result analyseAnew(const FileRequest &request, const Overrides &overrides,
     held = readPython(request, overrides, log, result);
   } else {
     // The process ends with this file, so taking the AST apart is time lost.
-    FileAnalysis *analysis = FileAnalysis::run(request, overrides).release();
+    FileAnalysis *analysis = FileAnalysis::run(request, overrides, usesStore).release();
     BuryPointer(analysis);
     held = analysis->compiled.held;
     excuseHostErrors(*analysis);

@@ -1,4 +1,5 @@
 warp_library(Engine
+  HEADERS Mlir
   SOURCES
     AnalyseFile.cpp Architectures.cpp
     Depfile.cpp EditEffect.cpp FileAnalysis.cpp ImportedKernel.cpp
@@ -6,7 +7,8 @@ warp_library(Engine
     Strings/OutsideLaunches.cpp Strings/TorchStandIn.cpp
     Index/DeviceFiles.cpp Index/LinkedFiles.cpp Index/Outline.cpp Index/SourceIndex.cpp
     Index/Definitions.cpp Index/Tokens.cpp
-    KernelHash.cpp Launches.cpp Prover.cpp RecordedLaunches.cpp Registers.cpp
+    KernelHash.cpp Launches.cpp NvccCounts.cpp Prover.cpp RecordedLaunches.cpp
+    Registers.cpp
     ReplacedParts.cpp StaticShared.cpp StoredProofs.cpp StoredResults.cpp
-    Witnesses.cpp    Variants.cpp VariedSource.cpp Workers.cpp
+    Variants.cpp VariedSource.cpp Witnesses.cpp Workers.cpp
   USES WarpAnalysis WarpFixes WarpGate WarpImport)

@@ -9,10 +9,12 @@
 
 #include "warp-tidy/Checks/Checks.h"
 #include "warp-tidy/Import/Prepare.h"
+#include "warp-tidy/Support/Deadline.h"
 #include "warp-tidy/Support/Stages.h"
 
 #include "llvm/IR/LLVMContext.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/FormatVariadic.h"
 #include "llvm/Transforms/Utils/Cloning.h"
 
 using namespace llvm;
@@ -61,10 +63,16 @@ std::string whyNoWork(const KernelProfile &profile) {
 
 } // namespace
 
-FileAnalysis::FileAnalysis(FileRequest request, Overrides overrides,
+Note outOfTime(const std::string &file) {
+  return {{normalisedPath(file)},
+          formatv("this file was analysed only in part: it needs more than {0} s "
+                  "(see --time-limit)", timeLimit())};
+}
+
+FileAnalysis::FileAnalysis(FileRequest request, Overrides overrides, bool usesStore,
                            const FileAnalysis *earlier)
     : request(std::move(request)),
-      job(this->request.job(std::move(overrides))) {
+      job(this->request.job(std::move(overrides))), usesStore(usesStore) {
   if (earlier)
     job.log = earlier->job.log;
   job.headers = earlier ? earlier->job.headers : openHeaderCache();
@@ -74,10 +82,9 @@ FileAnalysis::FileAnalysis(FileRequest request, Overrides overrides,
 FileAnalysis::~FileAnalysis() = default;
 
 std::unique_ptr<FileAnalysis> FileAnalysis::run(FileRequest request,
-                                                Overrides overrides,
-                                                const FileAnalysis *earlier) {
+                                                Overrides overrides, bool usesStore, const FileAnalysis *earlier) {
   std::unique_ptr<FileAnalysis> analysis(
-      new FileAnalysis(std::move(request), std::move(overrides), earlier));
+      new FileAnalysis(std::move(request), std::move(overrides), usesStore, earlier));
   analysis->analyse();
   return analysis;
 }
@@ -86,15 +93,18 @@ std::unique_ptr<FileAnalysis>
 FileAnalysis::on(const Deployment &there,
                  std::function<bool(const KernelVersion &)> isKnown) const {
   std::unique_ptr<FileAnalysis> other(
-      new FileAnalysis(request.on(there), job.overrides, this));
+      new FileAnalysis(request.on(there), job.overrides, usesStore, this));
   other->isKnown = std::move(isKnown);
-  other->analyse();
+  if (secondsLeft() < compileSeconds)
+    other->result.errors.push_back(outOfTime(request.file));
+  else
+    other->analyse();
   return other;
 }
 
 void FileAnalysis::analyse() {
   findKernels();
-  importKernels();
+  prepareKernels();
   profileKernels();
   judge();
 }
@@ -103,7 +113,7 @@ std::unique_ptr<FileAnalysis> FileAnalysis::afterEdit(Overrides overrides,
                                                       RegisterMode registers,
                                                       bool keepsGuesses) const {
   std::unique_ptr<FileAnalysis> after(
-      new FileAnalysis(request, std::move(overrides), this));
+      new FileAnalysis(request, std::move(overrides), usesStore, this));
   after->request.registers.mode = registers;
   after->request.otherDeployments.clear();
   after->recorded = recorded;
@@ -115,7 +125,7 @@ std::unique_ptr<FileAnalysis> FileAnalysis::afterEdit(Overrides overrides,
   after->dropUntouched(*this);
   if (keepsGuesses)
     after->repeatGuesses(*this);
-  after->importKernels();
+  after->prepareKernels();
   after->profileKernels();
   after->compiled.module.reset();
   after->compiled.facts = {};
@@ -135,7 +145,9 @@ FileAnalysis::unwantedChange(const FileAnalysis &before) const {
 
 void FileAnalysis::findKernels() {
   context = std::make_unique<LLVMContext>();
+  auto start = std::chrono::steady_clock::now();
   compiled = compile(job, *context);
+  compileSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   result.errors = std::move(compiled.errors);
   result.skipped = compiled.skipped;
 
@@ -147,6 +159,7 @@ void FileAnalysis::findKernels() {
     recorded = std::make_shared<RecordedLaunches>(
         *request.recording, compiled.facts.kernels, *compiled.module);
   findVersions();
+  nvcc.emplace(job, compiled, usesStore);
   erase_if(compiled.facts.kernels, [&](const KernelFact &fact) {
     if (request.makesEdits ||
         (request.wants(fact.name) && !known.count(fact.symbol)))
@@ -295,7 +308,7 @@ void FileAnalysis::importForTraces() {
               .value_or(nullptr);
 }
 
-void FileAnalysis::importKernels() {
+void FileAnalysis::prepareKernels() {
   Stage stage("import");
   std::set<StringRef> wanted;
   for (const KernelFact &fact : compiled.facts.kernels)
@@ -310,21 +323,30 @@ void FileAnalysis::importKernels() {
   if (request.isTraced)
     importForTraces();
   prepare(*compiled.module);
-  for (const KernelFact &fact : compiled.facts.kernels) {
-    if (!wanted.count(fact.symbol))
-      continue;
-    Function *function = compiled.module->getFunction(fact.symbol);
-    skipOn(!function || function->isDeclaration()
-               ? createStringError("Clang generated no code for it")
-               : ImportedKernel::import(*function, compiled.facts)
-                     .moveInto(kernels.at(fact.symbol).imported),
-           fact);
-  }
+}
+
+void FileAnalysis::translate(const KernelFact &fact) {
+  Stage stage("import");
+  Function *function = compiled.module->getFunction(fact.symbol);
+  skipOn(!function || function->isDeclaration()
+             ? createStringError("Clang generated no code for it")
+             : ImportedKernel::import(*function, compiled.facts)
+                   .moveInto(kernels.at(fact.symbol).imported),
+         fact);
 }
 
 void FileAnalysis::profileKernels() {
+  bool isLate = false;
   for (const KernelFact &fact : compiled.facts.kernels) {
+    if (isOutOfTime()) {
+      if (!std::exchange(isLate, true))
+        result.errors.push_back(outOfTime(request.file));
+      skipOn(createStringError("the file's time was up"), fact);
+      continue;
+    }
     const Kernel &kernel = kernels.at(fact.symbol);
+    if (!kernel.imported)
+      translate(fact);
     if (!kernel.imported)
       continue;
     size_t first = profiles.size();
@@ -348,7 +370,7 @@ void FileAnalysis::skipOn(Error error, const KernelFact &fact) {
 
 void FileAnalysis::judge() {
   Stage stage("checks");
-  if (Error error = settleRegisters(profiles, job, request)) {
+  if (Error error = settleRegisters(profiles, request, *nvcc)) {
     Location file = {normalisedPath(request.file)};
     std::string message =
         "register counts are estimates, because " + toString(std::move(error));

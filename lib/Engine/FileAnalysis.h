@@ -5,6 +5,7 @@
 
 #include "ImportedKernel.h"
 #include "KernelHash.h"
+#include "NvccCounts.h"
 
 #include "warp-tidy/Analysis/Execution.h"
 #include "warp-tidy/Config/FileRequest.h"
@@ -26,13 +27,16 @@ struct KernelVersion {
   }
 };
 
+/// The error of a file that has left work undone for lack of time.
+Note outOfTime(const std::string &file);
+
 /// A file's result, and all that it was made from.
 class FileAnalysis {
 public:
-  /// Reads `overrides` in place of the files on disk. An `earlier` analysis
-  /// shares its precompiled headers and its log of files.
+  /// Reads `overrides` in place of the files on disk. With `usesStore`, nvcc's counts are kept from run to run. An `earlier`
+  /// analysis shares its precompiled headers and its log of files.
   static std::unique_ptr<FileAnalysis>
-  run(FileRequest request, Overrides overrides,
+  run(FileRequest request, Overrides overrides, bool usesStore,
       const FileAnalysis *earlier = nullptr);
   ~FileAnalysis();
 
@@ -70,12 +74,15 @@ public:
 
   FileRequest request;
   CompileJob job;
+  bool usesStore;
   std::unique_ptr<llvm::LLVMContext> context;
   Compiled compiled;
   /// One for each of `result.kernels`.
   std::vector<KernelProfile> profiles;
   /// A site's findings are not yet folded into one.
   Result result{1};
+  /// How long it took to compile the file.
+  double compileSeconds = 0;
   /// Of all its kernels, if the build has several architectures.
   std::set<KernelVersion> versions;
 
@@ -90,16 +97,17 @@ private:
     std::shared_ptr<const ImportedKernel> traced;
   };
 
-  FileAnalysis(FileRequest request, Overrides overrides,
+  FileAnalysis(FileRequest request, Overrides overrides, bool usesStore,
                const FileAnalysis *earlier);
   void analyse();
   void findKernels();
   void findVersions();
   void dropUntouched(const FileAnalysis &before);
   void repeatGuesses(const FileAnalysis &before);
-  void importKernels();
+  void prepareKernels();
   void importForTraces();
   void profileKernels();
+  void translate(const KernelFact &fact);
   void skipOn(llvm::Error error, const KernelFact &fact);
   void judge();
 
@@ -107,6 +115,7 @@ private:
   std::shared_ptr<const RecordedLaunches> recorded;
   /// By symbol.
   std::map<std::string, Kernel> kernels;
+  std::optional<NvccCounts> nvcc;
   std::set<std::string> untouched;
   /// See `on`.
   std::function<bool(const KernelVersion &)> isKnown;

@@ -6,6 +6,7 @@
 
 #include "warp-tidy/Result/Edits.h"
 #include "warp-tidy/Result/Figures.h"
+#include "warp-tidy/Support/Deadline.h"
 #include "warp-tidy/Support/Stages.h"
 
 #include "llvm/Support/FormatVariadic.h"
@@ -17,6 +18,8 @@ namespace {
 
 /// Each compiles the file again.
 constexpr size_t MostAttempts = 48;
+/// For one check in one kernel. Each search reads the whole kernel.
+constexpr unsigned MostSearches = 64;
 
 /// A build that names no architecture gets nvcc's default.
 std::vector<Deployment> deploymentsToProve(const CompileJob &job) {
@@ -118,6 +121,8 @@ const FileAnalysis *Prover::attempt(const Fix &fix, bool needsNvcc) {
   const std::vector<Edit> &edits = fix.edits;
   if (attempts.count(edits) || attempts.size() == MostAttempts)
     return analysisAfter(edits);
+  if (!hasTimeToCompile())
+    return nullptr;
   Stage stage("proofs", /*isWhole=*/true);
   Overrides overrides = before.job.overrides;
   if (errorToBool(applyEdits(edits, overrides)))
@@ -133,18 +138,26 @@ const FileAnalysis *Prover::attempt(const Fix &fix, bool needsNvcc) {
             ? RegisterMode::Nvcc
         : needsNvcc ? RegisterMode::Auto
                     : RegisterMode::Estimate;
-  return (attempts[edits] = before.afterEdit(std::move(overrides), registers,
-                                             fix.scope.isRewrite))
-      .get();
+  std::unique_ptr<FileAnalysis> after =
+      before.afterEdit(std::move(overrides), registers, fix.scope.isRewrite);
+  isLate |= isOutOfTime();
+  return isLate ? nullptr : (attempts[edits] = std::move(after)).get();
+}
+
+bool Prover::hasTimeToCompile() {
+  isLate |= secondsLeft() < before.compileSeconds;
+  return !isLate;
 }
 
 std::optional<Objection> Prover::challengeOn(const Deployment &there,
                                              Fix &fix) {
   Stage stage("proofs", /*isWhole=*/true);
   std::unique_ptr<OtherArchitecture> &other = architectures[there.target];
+  if (!hasTimeToCompile())
+    return Objection{false, {{}, "the file's time was up"}};
   if (!other)
     other.reset(new OtherArchitecture{FileAnalysis::run(
-        before.request.on(there), before.job.overrides, &before)});
+        before.request.on(there), before.job.overrides, before.usesStore, &before)});
   Prover &prover = other->prover;
   std::string on = "on " + there.target.name() + " ";
   const FileAnalysis *after =
@@ -152,7 +165,8 @@ std::optional<Objection> Prover::challengeOn(const Deployment &there,
               other->before->result.errors.size() <= before.result.errors.size()
           ? prover.attempt(fix, needsNvcc(fix))
           : nullptr;
-  if (!after && !namesArchitecture(before.job))
+  isLate |= prover.isLate;
+  if (!after && !isLate && !namesArchitecture(before.job))
     return std::nullopt;
   if (!after)
     return Objection{false, {{}, on + "it could not be tried"}};
@@ -239,6 +253,10 @@ std::optional<Proof> Prover::prove(const Candidate &candidate,
 void Prover::addFix(Finding &finding, const KernelProfile *kernel) {
   if (!unit)
     return;
+  if (kernel && ++searches[{kernel->kernel.where, finding.check}] > MostSearches)
+    return finding.notes.push_back(
+        {finding.where, formatv("no edit is offered, since one is sought for only {0} "
+                                "such findings of a kernel", MostSearches)});
   Proposal proposal =
       kernel ? propose(finding, *kernel, *unit) : proposeOnHost(finding, *unit);
   // An edit that needs review is taken only if no safe one is proved.
@@ -249,7 +267,9 @@ void Prover::addFix(Finding &finding, const KernelProfile *kernel) {
       continue;
     std::optional<Proof> proof = prove(candidate, finding, kernel);
     if (!proof) {
-      if (attempts.size() == MostAttempts)
+      if (isLate)
+        proposal.withheld = {fix.where, "no edit is offered, since the file's time was up"};
+      else if (attempts.size() == MostAttempts)
         proposal.withheld = {fix.where,
                              formatv("no edit is offered, since only {0} are "
                                      "tried for a file, in each round of --fix",

@@ -41,11 +41,15 @@ public:
   /// Null unless those edits have been tried.
   const FileAnalysis *analysisAfter(const std::vector<Edit> &edits) const;
 
+  /// Whether some edit was not tried, for lack of time.
+  bool ranOutOfTime() const { return isLate; }
+
 private:
   /// Replaces the finding's advice with the first edit that is proved.
   void addFix(Finding &finding, const KernelProfile *kernel);
-  /// Null if the edits do not apply, or too many have been tried.
+  /// Null if the edits do not apply, too many have been tried, or time is up.
   const FileAnalysis *attempt(const Fix &fix, bool needsNvcc);
+  bool hasTimeToCompile();
   /// Whether the edited source shows an index to leave its row.
   bool isRefuted(const Candidate &padding);
   /// For a fix that calls itself safe, on each architecture of the build.
@@ -55,6 +59,9 @@ private:
 
   const FileAnalysis &before;
   bool storesProofs;
+  bool isLate = false;
+  /// By kernel and check.
+  std::map<std::pair<Location, std::string>, unsigned> searches;
   /// None if the file has no AST.
   std::optional<TranslationUnit> unit;
   struct OtherArchitecture;

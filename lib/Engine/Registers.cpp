@@ -59,29 +59,16 @@ void adopt(const MachineResources &machine, KernelProfile &profile) {
   erase_if(profile.accesses, isInRegisters);
 }
 
-Expected<MachineReport> askAbout(ArrayRef<KernelProfile> profiles,
-                                 CompileJob job,
-                                 const std::optional<Toolkit> &compiler) {
-  if (!compiler)
-    return createStringError("there is no CUDA toolkit with nvcc");
-  erase_if(job.instances, [&](const std::string &instance) {
-    return none_of(profiles, [&](const KernelProfile &profile) {
-      return templateName(profile.kernel.name) == templateName(instance);
-    });
-  });
-  return askNvcc(*compiler, job);
-}
-
 } // namespace
 
 Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
-                      const CompileJob &job, const FileRequest &request) {
+                      const FileRequest &request, const NvccCounts &nvcc) {
   RegisterChoice choice = request.registers;
   bool ask = false;
   for (KernelProfile &profile : profiles) {
     Resources &resources = profile.resources;
     resources.registerLimit =
-        registerLimit(profile.gpu.architecture, profile.kernel, job.flags);
+        registerLimit(profile.gpu.architecture, profile.kernel, request.flags);
     resources.registers =
         std::min(resources.registers, resources.registerLimit);
     if (choice.mode == RegisterMode::Given) {
@@ -105,7 +92,7 @@ Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
   if (!ask)
     return Error::success();
 
-  Expected<MachineReport> report = askAbout(profiles, job, request.compiler);
+  Expected<MachineReport> report = request.compiler ? nvcc.ask(*request.compiler, profiles) : createStringError("there is no CUDA toolkit with nvcc");
   if (!report) {
     std::string why = toString(report.takeError());
     for (KernelProfile &profile : profiles)

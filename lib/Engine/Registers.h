@@ -3,16 +3,16 @@
 #ifndef WARP_TIDY_ENGINE_REGISTERS_H
 #define WARP_TIDY_ENGINE_REGISTERS_H
 
-#include "warp-tidy/Config/FileRequest.h"
+#include "NvccCounts.h"
 
-#include "warp-tidy/Model/Profile.h"
+#include "warp-tidy/Config/FileRequest.h"
 
 namespace warptidy {
 
 /// Replaces the estimates in one file's profiles with the counts that the
 /// request asks for. If nvcc fails, the estimates stay and the error says why.
 llvm::Error settleRegisters(llvm::MutableArrayRef<KernelProfile> profiles,
-                            const CompileJob &job, const FileRequest &request);
+                            const FileRequest &request, const NvccCounts &nvcc);
 
 } // namespace warptidy
 

@@ -3,6 +3,7 @@
 #include "warp-tidy/Engine/Workers.h"
 
 #include "warp-tidy/Result/ResultJson.h"
+#include "warp-tidy/Support/Deadline.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/Support/Errno.h"
@@ -52,6 +53,7 @@ int orphanSignal() { return SIGRTMIN; }
   if (!scratch.empty())
     setenv("TMPDIR", scratch.c_str(), /*replace=*/1);
 
+  setTimeLimit(limits.seconds);
   rlimit noCore = {0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
   if (limits.megabytes) {

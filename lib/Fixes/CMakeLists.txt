@@ -1,4 +1,5 @@
 warp_library(Fixes
+  HEADERS Clang
   SOURCES
     Editor.cpp Fixes.cpp KernelLaunches.cpp Premises.cpp SharedArray.cpp
     Ranges/BlockBounds.cpp Ranges/Inequalities.cpp Ranges/Paths.cpp

@@ -1,8 +1,10 @@
 warp_embed(EmbeddedHeaders.inc ${CMAKE_CURRENT_SOURCE_DIR}/Headers)
 
 warp_library(Frontend
+  HEADERS Clang
   SOURCES
     Facts/AccessFacts.cpp Facts/BranchMarks.cpp Facts/DeviceGlobals.cpp
+    Facts/DeviceText.cpp
     Facts/KernelFacts.cpp Facts/Promotions.cpp Facts/Spellings.cpp
     Facts/CallersElements.cpp Facts/IncludedLibraries.cpp
     Facts/KernelNames.cpp Facts/LibraryCode.cpp Facts/UserCode.cpp
@@ -30,6 +32,7 @@ warp_library(Frontend
     Parse/LinkedUnits.cpp Parse/Parse.cpp Parse/PragmaMacros.cpp
     Parse/Repairs.cpp Parse/SharedAttribute.cpp Parse/SourceFiles.cpp
     Parse/UserTokens.cpp
+    Preamble/DeferredErrors.cpp
     Preamble/HeaderCache.cpp Preamble/Preamble.cpp Preamble/Precompile.cpp
     ${embedded}
   USES WarpBuild WarpResult ${CLANG_LIBRARY})

@@ -1,4 +1,5 @@
 warp_library(Import
+  HEADERS Mlir
   SOURCES
     Placeholders.cpp
     Nvptx/FunctionNames.cpp Nvptx/InlinePtx.cpp Nvptx/Libdevice.cpp

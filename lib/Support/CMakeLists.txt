@@ -1,4 +1,4 @@
 warp_library(Support
   SOURCES
-    JsonText.cpp LineDiff.cpp Paths.cpp ProtectedFiles.cpp SourceText.cpp Stages.cpp Text.cpp
+    Deadline.cpp JsonText.cpp LineDiff.cpp Paths.cpp ProtectedFiles.cpp SourceText.cpp Stages.cpp Text.cpp
     WriteFile.cpp)

@@ -62,7 +62,7 @@ private:
     Overrides withText = overrides;
     withText[realPath(holder.file)] = toString(held.source.text);
     std::unique_ptr<FileAnalysis> analysis =
-        FileAnalysis::run(held.request, std::move(withText));
+        FileAnalysis::run(held.request, std::move(withText), /*usesStore=*/false);
     log.add(*analysis->job.log);
     return analysis;
   }

@@ -27,6 +27,13 @@ public:
   bool TraverseDecl(Decl *declaration) override {
     if (!declaration || !isUserCode(sources, declaration->getLocation()))
       return true;
+    // A template's instances are reached from outside its pattern, and reading
+    // that would load all of a precompiled library.
+    if (const auto *context = dyn_cast<DeclContext>(declaration);
+        context && context->isDependentContext()) {
+      auto *function = dyn_cast<FunctionDecl>(declaration);
+      return !function || VisitFunctionDecl(function);
+    }
     return DynamicRecursiveASTVisitor::TraverseDecl(declaration);
   }
 

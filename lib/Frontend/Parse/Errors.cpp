@@ -15,19 +15,6 @@ using namespace clang;
 namespace warptidy {
 namespace {
 
-/// Errors in code that nvcc accepts, where Clang's recovery loses nothing.
-bool isHarmless(unsigned id) {
-  switch (id) {
-  case diag::err_pragma_loop_precedes_nonloop:
-  case diag::err_pragma_loop_compatibility:
-  case diag::err_requires_positive_value:
-  case diag::err_cuda_nonstatic_constdev:
-    return true;
-  default:
-    return false;
-  }
-}
-
 /// Whether Clang held the error back until a kernel used its function. In a
 /// library these are calls that nvcc allows, and precompiling forgets them.
 bool isDeferred(const CompilerInstance &compiler, const Diagnostic &error) {
@@ -91,6 +78,18 @@ bool isDiscarded(const Decl &declaration, SourceLocation location) {
 }
 
 } // namespace
+
+bool isHarmless(unsigned id) {
+  switch (id) {
+  case diag::err_pragma_loop_precedes_nonloop:
+  case diag::err_pragma_loop_compatibility:
+  case diag::err_requires_positive_value:
+  case diag::err_cuda_nonstatic_constdev:
+    return true;
+  default:
+    return false;
+  }
+}
 
 void ErrorLog::HandleDiagnostic(DiagnosticsEngine::Level level,
                                 const Diagnostic &diagnostic) {

@@ -38,6 +38,9 @@ struct CompileError {
   std::string missingHeader;
 };
 
+/// Errors in code that nvcc accepts, where Clang's recovery loses nothing.
+bool isHarmless(unsigned id);
+
 class ErrorLog : public clang::DiagnosticConsumer {
 public:
   void watch(clang::CompilerInstance &instance) { compiler = &instance; }

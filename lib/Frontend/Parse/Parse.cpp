@@ -7,11 +7,11 @@
 #include "SharedAttribute.h"
 #include "SourceFiles.h"
 
-#include "clang/AST/ASTConsumer.h"
 #include "clang/AST/DeclGroup.h"
 #include "clang/Driver/CreateInvocationFromArgs.h"
 #include "clang/Frontend/FrontendAction.h"
 #include "clang/Sema/Sema.h"
+#include "clang/Sema/SemaConsumer.h"
 
 using namespace clang;
 
@@ -25,10 +25,13 @@ using Finish = llvm::function_ref<void()>;
 
 /// Holds every declaration back until the file has been read, so that the AST
 /// can be tagged, and errors weighed, before any code is generated.
-class HoldingConsumer : public ASTConsumer {
+class HoldingConsumer : public SemaConsumer {
 public:
   HoldingConsumer(Parse &parse, Finish finish) : parse(parse), finish(finish) {}
 
+  void InitializeSema(Sema &) override {
+    parse.chain.restoreDeferredErrors(*parse.compiler);
+  }
   bool HandleTopLevelDecl(DeclGroupRef group) override {
     HandleInterestingDecl(group);
     // Clang has no hook just before it works off the queue, but its parser is
@@ -83,7 +86,11 @@ std::shared_ptr<Parse> parseOnce(const CompileJob &job, Language language,
     return parse;
   parse->headers = job.headers;
   if (job.headers)
-    parse->chain = job.headers->attach(job, overrides, *invocation);
+    parse->chain = job.headers->attach(job, overrides, repairs != nullptr, *invocation);
+  if (repairs && !parse->chain.repairs.empty()) {
+    *repairs = parse->chain.repairs;
+    return parse;
+  }
   parse->compiler = std::make_unique<CompilerInstance>(std::move(invocation));
   CompilerInstance &compiler = *parse->compiler;
   compiler.setVirtualFileSystem(

@@ -2,6 +2,7 @@
 
 #include "HeaderCache.h"
 
+#include "DeferredErrors.h"
 #include "Parse/SourceFiles.h"
 #include "Preamble.h"
 
@@ -22,6 +23,11 @@ constexpr llvm::StringLiteral LayerNames[] = {
 
 StringRef macroName(StringRef definition) {
   return definition.substr(0, definition.find_first_of("=("));
+}
+
+/// The base is likely to test it, and a base made without it would be wasted.
+bool isForTheSystem(StringRef macro) {
+  return macro == "NDEBUG" || macro.starts_with("_");
 }
 
 bool isOwnHeader(StringRef path) { return path.starts_with(OwnHeaders); }
@@ -106,10 +112,16 @@ std::vector<Decl *> Chain::userDeclarations(CompilerInstance &compiler) const {
   return declarations;
 }
 
+void Chain::restoreDeferredErrors(CompilerInstance &compiler) const {
+  if (!layers.empty())
+    warptidy::restoreDeferredErrors(layers.back()->deferredErrors,
+                                    compiler.getSema(), *compiler.getASTReader());
+}
+
 const Layer &HeaderCache::obtain(const CompilerInvocation &invocation,
-                                 StringRef text, const Chain &below) {
+                                 StringRef text, const Chain &below, const Overrides &repaired) {
   Packer key;
-  key.add(getClangFullVersion(), invocation.getCC1CommandLine(), text,
+  key.add(getClangFullVersion(), invocation.getCC1CommandLine(), text, repaired,
           realPath(invocation.getFrontendOpts().Inputs[0].getFile()));
   for (const Layer *layer : below.layers)
     key.add(layer->entry.checksum);
@@ -124,7 +136,7 @@ const Layer &HeaderCache::obtain(const CompilerInvocation &invocation,
   }
   layer = Layer::unpack(store.write(
       key.bytes, precompile(std::make_shared<CompilerInvocation>(invocation),
-                            text, below.files())));
+                            text, below.files(), repaired)));
   store.prune();
   return layer;
 }
@@ -135,14 +147,16 @@ const Layer *HeaderCache::attachBase(const CompileJob &job,
                                      CompilerInvocation &invocation) {
   Inert inert;
   for (const auto &[option, value] : job.flags.preprocessor)
-    if (option == "-D" || option == "-U")
-      inert.macros.emplace(macroName(value));
-    else if (option != "-include" &&
+    if (option == "-D" || option == "-U") {
+      if (!isForTheSystem(macroName(value)))
+        inert.macros.emplace(macroName(value));
+    } else if (option != "-include" &&
              !(job.toolkit &&
-               llvm::is_contained(job.toolkit->includeDirectories, value)))
+               llvm::is_contained(job.toolkit->includeDirectories, value))) {
       inert.folders.insert(value);
+    }
   for (;;) {
-    const Layer &base = obtain(*baseInvocation(invocation, inert), "", {});
+    const Layer &base = obtain(*baseInvocation(invocation, inert), "", {}, {});
     if (base.ast.empty() || !base.userFiles.empty())
       return nullptr;
     Inert still;
@@ -172,7 +186,7 @@ const Layer *HeaderCache::attachBase(const CompileJob &job,
 }
 
 Chain HeaderCache::attach(const CompileJob &job, const Overrides &overrides,
-                          CompilerInvocation &invocation) {
+                          bool mayRepair, CompilerInvocation &invocation) {
   Stage stage("cache");
   std::string main = realPath(job.file);
   CompilerInvocation plain = invocation;
@@ -186,15 +200,28 @@ Chain HeaderCache::attach(const CompileJob &job, const Overrides &overrides,
 
   std::string text =
       expectedToOptional(readSource(job.file, overrides)).value_or("");
+  // Repairs are the same in every run, and so are precompiled. Edits are not.
+  Overrides repaired, edited;
+  for (const auto &entry : overrides)
+    (entry.first == main || job.overrides.count(entry.first) ? edited : repaired)
+        .insert(entry);
+  auto isInHeader = [&](const Repair &repair) {
+    return !edited.count(realPath(repair.file)) && realPath(repair.file) != main;
+  };
   std::vector<unsigned> ends = preambleEnds(text, invocation.getLangOpts());
   while (!ends.empty()) {
     CompilerInvocation making = invocation;
     making.getPreprocessorOpts().GeneratePreamble = true;
     const Layer &preamble =
-        obtain(making, StringRef(text).take_front(ends.back()), chain);
+        obtain(making, StringRef(text).take_front(ends.back()), chain, repaired);
+    if (mayRepair && !preamble.repairs.empty() &&
+        llvm::all_of(preamble.repairs, isInHeader)) {
+      job.log->add(preamble.log);
+      return {{}, preamble.repairs};
+    }
     if (std::optional<unsigned> flaw =
             preamble.ast.empty() ? preamble.failedAt
-                                 : firstEdited(preamble, overrides, main)) {
+                                 : firstEdited(preamble, edited, main)) {
       ends.pop_back();
       llvm::erase_if(ends, [&](unsigned end) { return end > *flaw; });
       continue;

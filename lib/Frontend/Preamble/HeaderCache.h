@@ -24,11 +24,15 @@ namespace warptidy {
 /// What a compiler is to load before it reads the rest of its file.
 struct Chain {
   std::vector<const Layer *> layers;
+  /// If there are any, make them and ask again.
+  Repairs repairs;
 
   std::vector<llvm::MemoryBufferRef> files() const;
   /// The user's top-level declarations in it.
   std::vector<clang::Decl *>
   userDeclarations(clang::CompilerInstance &compiler) const;
+  /// Call it before Clang looks for the errors that kernels reach.
+  void restoreDeferredErrors(clang::CompilerInstance &compiler) const;
 };
 
 class HeaderCache {
@@ -36,13 +40,15 @@ public:
   explicit HeaderCache(Store store) : store(std::move(store)) {}
 
   /// Finds or makes the layers, and changes `invocation` to load them. All that
-  /// they rest on goes to the job's log.
-  Chain attach(const CompileJob &job, const Overrides &overrides,
+  /// they rest on goes to the job's log. `overrides` are the job's, with
+  /// any repairs.
+  Chain attach(const CompileJob &job, const Overrides &overrides, bool mayRepair,
                clang::CompilerInvocation &invocation);
 
 private:
   const Layer &obtain(const clang::CompilerInvocation &invocation,
-                      llvm::StringRef text, const Chain &below);
+                      llvm::StringRef text, const Chain &below,
+ const Overrides &repaired);
   const Layer *attachBase(const CompileJob &job,
                           clang::CompilerInvocation &invocation);
 

@@ -2,6 +2,8 @@
 
 #include "Precompile.h"
 
+#include "DeferredErrors.h"
+#include "Parse/Errors.h"
 #include "Parse/Instantiations.h"
 #include "Parse/PragmaMacros.h"
 #include "Parse/SourceFiles.h"
@@ -51,8 +53,10 @@ public:
 
   void HandleDiagnostic(DiagnosticsEngine::Level level,
                         const Diagnostic &diagnostic) override {
-    if (level >= DiagnosticsEngine::Error)
-      draft.fail(diagnostic.hasSourceManager()
+    if (level < DiagnosticsEngine::Error || isHarmless(diagnostic.getID()))
+      return;
+    findRepairs(diagnostic, draft.layer.repairs);
+    draft.fail(diagnostic.hasSourceManager()
                      ? offsetInMain(diagnostic.getSourceManager(),
                                     diagnostic.getLocation())
                      : 0);
@@ -142,14 +146,8 @@ public:
 
   void HandleTranslationUnit(ASTContext &context) override {
     const SourceManager &sources = context.getSourceManager();
-    // These errors wait until a kernel uses their function, and are not stored.
-    for (const auto &[function, diagnostics] :
-         compiler.getSema().DeviceDeferredDiags)
-      for (const auto &[location, diagnostic] : diagnostics)
-        if (isUserCode(sources, location) &&
-            compiler.getDiagnostics().getDiagnosticLevel(
-                diagnostic.getDiagID(), location) >= DiagnosticsEngine::Error)
-          draft.fail(offsetInMain(sources, location));
+    for (SourceLocation location : unstorableErrors(compiler.getSema()))
+      draft.fail(offsetInMain(sources, location));
     // Clang's own headers leave some pushes open, which nothing pops.
     for (ArrayRef<unsigned> open : draft.pushes)
       if (!open.empty() && context.getExternalSource())
@@ -163,8 +161,12 @@ public:
     // find the end of a range that a macro there closes.
     compiler.getSourceManager().createFileID(
         llvm::MemoryBuffer::getMemBuffer("", "<end>"));
+    // Any errors were harmless, but Clang would write nothing.
+    compiler.getDiagnostics().Reset(/*soft=*/true);
     PCHGenerator::HandleTranslationUnit(context);
     Layer &layer = draft.layer;
+    if (hasEmittedPCH())
+      layer.deferredErrors = packDeferredErrors(compiler.getSema(), getWriter());
     for (const Decl *declaration :
          context.getTranslationUnitDecl()->noload_decls())
       if (hasEmittedPCH() && !declaration->isFromASTFile() &&
@@ -227,7 +229,7 @@ bool Layer::mentions(StringRef identifier) const {
 
 Layer Layer::unpack(const Store::Entry &entry) {
   Unpacker in(entry.bytes);
-  return {in.take<StringRef>(),
+  Layer layer = {in.take<StringRef>(),
           in.take<unsigned>(),
           FileLog::unpack(in),
           in.take<std::vector<std::string>>(),
@@ -236,11 +238,15 @@ Layer Layer::unpack(const Store::Entry &entry) {
           in.take<std::vector<uint64_t>>(),
           in.take<std::vector<uint64_t>>(),
           in.take<std::set<std::string>>(),
-          entry};
+          in.take<std::string>(), {}, entry};
+  for (auto count = in.take<size_t>(); count; --count)
+    layer.repairs.insert({in.take<std::string>(), in.take<size_t>(),
+                          in.take<size_t>(), in.take<std::string>()});
+  return layer;
 }
 
 std::string precompile(const std::shared_ptr<CompilerInvocation> &invocation,
-                       StringRef text, ArrayRef<llvm::MemoryBufferRef> below) {
+                       StringRef text, ArrayRef<llvm::MemoryBufferRef> below, const Overrides &repaired) {
   Stage stage("precompile");
   invocation->getLangOpts().CompilingPCH = true;
   invocation->getFrontendOpts().ProgramAction = frontend::GeneratePCH;
@@ -254,7 +260,7 @@ std::string precompile(const std::shared_ptr<CompilerInvocation> &invocation,
   Draft draft;
   ErrorWatcher errors(draft);
   CompilerInstance compiler(invocation);
-  compiler.setVirtualFileSystem(createSourceFiles({}, log, below));
+  compiler.setVirtualFileSystem(createSourceFiles(repaired, log, below));
   compiler.createDiagnostics(&errors, /*ShouldOwnClient=*/false);
   PrecompileAction action(draft);
   compiler.ExecuteAction(action);
@@ -270,7 +276,9 @@ std::string precompile(const std::shared_ptr<CompilerInvocation> &invocation,
           draft.failedAt.value_or(0));
   log->pack(out);
   out.add(layer.userFiles, layer.userFileOffsets, layer.systemFiles,
-          layer.userDeclarations, layer.identifiers, layer.includedNames);
+          layer.userDeclarations, layer.identifiers, layer.includedNames, layer.deferredErrors, layer.repairs.size());
+  for (const Repair &repair : layer.repairs)
+    out.add(repair.file, repair.offset, repair.length, repair.text);
   return std::move(out.bytes);
 }
 

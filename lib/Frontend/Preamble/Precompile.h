@@ -3,6 +3,8 @@
 #ifndef WARP_TIDY_FRONTEND_PREAMBLE_PRECOMPILE_H
 #define WARP_TIDY_FRONTEND_PREAMBLE_PRECOMPILE_H
 
+#include "Parse/Repairs.h"
+
 #include "warp-tidy/Cache/FileLog.h"
 #include "warp-tidy/Cache/Store.h"
 
@@ -30,6 +32,10 @@ struct Layer {
   std::vector<uint64_t> identifiers;
   /// Each name that it includes, or asks for.
   std::set<std::string> includedNames;
+  /// See DeferredErrors.h.
+  std::string deferredErrors;
+  /// Those of its headers, if it has failed for want of them.
+  Repairs repairs;
 
   /// Holds the bytes of `ast`.
   Store::Entry entry;
@@ -39,10 +45,12 @@ struct Layer {
 };
 
 /// Reads `text` as the start of the invocation's main file, and returns the
-/// layer, packed. `below` has the layers that the invocation loads.
+/// layer, packed. `below` has the layers that the invocation loads, and
+/// `repaired` the headers to read in place of those on disk.
 std::string
 precompile(const std::shared_ptr<clang::CompilerInvocation> &invocation,
-           llvm::StringRef text, llvm::ArrayRef<llvm::MemoryBufferRef> below);
+           llvm::StringRef text, llvm::ArrayRef<llvm::MemoryBufferRef> below,
+ const Overrides &repaired);
 
 } // namespace warptidy
 

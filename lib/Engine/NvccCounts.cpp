@@ -1,0 +1,140 @@
+//===- NvccCounts.cpp - nvcc's figures for each kernel, asked for once ----===//
+
+#include "NvccCounts.h"
+
+#include "KernelHash.h"
+
+#include "warp-tidy/Cache/Store.h"
+
+#include "llvm/IR/Module.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/xxhash.h"
+
+using namespace llvm;
+
+namespace warptidy {
+namespace {
+
+/// Past this, a file's entry starts afresh.
+constexpr size_t MostVersionsKept = 20'000;
+
+/// All that is known of one file under one command.
+struct KnownCounts {
+  /// What nvcc has read, but for the file itself.
+  FileLog log;
+  std::map<uint64_t, MachineResources> byVersion;
+
+  static KnownCounts unpack(StringRef bytes) {
+    Unpacker in(bytes);
+    KnownCounts known = {FileLog::unpack(in)};
+    auto count = in.take<size_t>();
+    if (count > MostVersionsKept || !known.log.isCurrent())
+      return {};
+    for (; count; --count)
+      known.byVersion.insert({in.take<uint64_t>(),
+                              {in.take<unsigned>(), in.take<uint64_t>(),
+                               in.take<uint64_t>(), in.take<uint64_t>(),
+                               in.take<std::string>()}});
+    return known;
+  }
+
+  std::string pack() const {
+    Packer out;
+    log.pack(out);
+    out.add(byVersion.size());
+    for (const auto &[version, kernel] : byVersion)
+      out.add(version, kernel.registers, kernel.stackBytes,
+              kernel.spillStoreBytes, kernel.spillLoadBytes,
+              kernel.absentCallee);
+    return std::move(out.bytes);
+  }
+};
+
+std::string keyOf(const CompileJob &job, const Toolkit &compiler) {
+  Packer key;
+  key.add("nvcc", realPath("."), job.file, job.flags.parts(),
+          job.target.parts(), compiler.nvcc, compiler.hostCompiler);
+  for (const char *name : {"NVCC_CCBIN", "CPATH", "CPLUS_INCLUDE_PATH"})
+    key.add(sys::Process::GetEnv(name));
+  return std::move(key.bytes);
+}
+
+} // namespace
+
+NvccCounts::NvccCounts(const CompileJob &job, const Compiled &compiled,
+                       bool isStored)
+    : job(job), isStored(isStored) {
+  // A kernel may then launch another, or call code whose text is elsewhere.
+  if (!compiled.module || !compiled.ast || job.flags.relocatable)
+    return;
+  text.emplace(
+      *compiled.ast, compiled.code,
+      expectedToOptional(readSource(job.file, job.overrides)).value_or(""));
+  Overrides headers = job.overrides;
+  headers.erase(realPath(job.file));
+  uint64_t unsaved = xxh3_64bits(Packer().add(headers).bytes);
+  for (const KernelFact &kernel : compiled.facts.kernels)
+    if (const Function *function = compiled.module->getFunction(kernel.symbol))
+      versions[kernel.symbol] =
+          xxh3_64bits(Packer()
+                          .add(kernel.symbol, unsaved,
+                               static_cast<size_t>(hashKernel(*function).code),
+                               text->hashFor(kernel.where))
+                          .bytes);
+}
+
+Expected<MachineReport>
+NvccCounts::ask(const Toolkit &compiler,
+                ArrayRef<KernelProfile> profiles) const {
+  std::optional<Store> store =
+      isStored && text ? Store::open(Store::Shelf::Results) : std::nullopt;
+  std::string key = keyOf(job, compiler);
+  std::optional<Store::Entry> entry = store ? store->read(key) : std::nullopt;
+  KnownCounts known = entry ? KnownCounts::unpack(entry->bytes) : KnownCounts();
+  job.log->add(known.log);
+
+  MachineReport report;
+  std::vector<const KernelFact *> missing;
+  std::set<Location> places;
+  for (const KernelProfile &profile : profiles) {
+    const KernelFact &kernel = profile.kernel;
+    auto version = versions.find(kernel.symbol);
+    if (version != versions.end() && known.byVersion.count(version->second)) {
+      report[comparableName(kernel.symbol)] = known.byVersion[version->second];
+    } else {
+      missing.push_back(&kernel);
+      places.insert(kernel.where);
+    }
+  }
+  if (missing.empty())
+    return report;
+
+  CompileJob own = job;
+  own.log = std::make_shared<FileLog>();
+  erase_if(own.instances, [&](const std::string &instance) {
+    return none_of(missing, [&](const KernelFact *kernel) {
+      return templateName(kernel->name) == templateName(instance);
+    });
+  });
+  if (text)
+    own.overrides[realPath(job.file)] = text->withOnly(places);
+  Expected<MachineReport> fresh = askNvcc(compiler, own);
+  job.log->add(*own.log);
+  if (!fresh)
+    return fresh;
+  for (const KernelFact *kernel : missing)
+    if (auto found = fresh->find(comparableName(kernel->symbol));
+        found != fresh->end()) {
+      report.insert(*found);
+      if (auto version = versions.find(kernel->symbol);
+          version != versions.end())
+        known.byVersion[version->second] = found->second;
+    }
+  known.log.add(*own.log);
+  // A header that changed meanwhile may have been read in either state.
+  if (store && job.log->isCurrent())
+    store->write(key, known.pack());
+  return report;
+}
+
+} // namespace warptidy
