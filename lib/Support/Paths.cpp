@@ -7,6 +7,7 @@
 #include "llvm/Support/Path.h"
 
 #include <filesystem>
+#include <sys/auxv.h>
 
 using namespace llvm;
 
@@ -21,6 +22,15 @@ std::string normalisedPath(StringRef path) {
 std::string realPath(StringRef path) {
   SmallString<128> real;
   return (sys::fs::real_path(path, real) ? path : real.str()).str();
+}
+
+const char *programPath() {
+  // On an old system, the tarball runs its own loader as a command. Linux then
+  // takes that for the program, and so maps no loader beside it.
+  if (getauxval(AT_BASE) != 0)
+    return "/proc/self/exe";
+  // NOLINTNEXTLINE(performance-no-int-to-ptr)
+  return reinterpret_cast<const char *>(getauxval(AT_EXECFN));
 }
 
 std::string pathInProject(StringRef path, StringRef root) {

@@ -15,6 +15,9 @@ std::string normalisedPath(llvm::StringRef path);
 /// `path` with every link resolved, or as it is if it does not exist.
 std::string realPath(llvm::StringRef path);
 
+/// A path that opens this very program, however it was started.
+const char *programPath();
+
 /// Relative to `root`, which is a real path; absolute if it lies outside.
 std::string pathInProject(llvm::StringRef path, llvm::StringRef root);
 

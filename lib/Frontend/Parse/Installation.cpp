@@ -2,6 +2,8 @@
 
 #include "Installation.h"
 
+#include "warp-tidy/Support/Paths.h"
+
 #include "llvm/ADT/SmallString.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/Path.h"
@@ -12,8 +14,7 @@ namespace warptidy {
 namespace {
 
 ClangInstallation findInstallation() {
-  // Linux names the program itself, with every link resolved.
-  std::string program = sys::fs::getMainExecutable("warp-tidy", nullptr);
+  std::string program = realPath(programPath());
   SmallString<128> bundle(
       sys::path::parent_path(sys::path::parent_path(program)));
   sys::path::append(bundle, "lib", "warp-tidy");
