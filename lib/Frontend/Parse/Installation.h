@@ -16,7 +16,8 @@ struct ClangInstallation {
 };
 
 /// The copy in ../lib/warp-tidy from the program, where the tarball has it.
-/// Without that folder, the Clang that the program was built with.
+/// Without that folder, the Clang that the program was built with. On RHEL, the
+/// driver is placed in the newest gcc-toolset.
 const ClangInstallation &clangInstallation();
 
 } // namespace warptidy
