@@ -26,7 +26,7 @@ __attribute__((device)) const int warpSize = 32;
 
 // To nvcc, __assert_fail is one function for both sides, and libcu++ declares
 // it so. The C library's and Clang's are each for one side, so they get another
-// name. <assert.h> declares its own only once, and only without NDEBUG.
+// name. <assert.h> declares its own only without NDEBUG.
 #define __assert_fail __warp_tidy_assert_fail
 #pragma push_macro("NDEBUG")
 #undef NDEBUG

@@ -222,6 +222,8 @@ std::vector<std::string> clangArguments(const CompileJob &job,
       add("-isystem", directory);
   else
     add("-isystem", OwnHeaders + "/builtin");
+  if (language != Language::C)
+    add("-isystem", OwnHeaders + "/wrappers");
   add("-idirafter", OwnHeaders + "/last");
   if (std::string folder = hostCompilerHeaders(); !folder.empty())
     add("-idirafter", folder);
