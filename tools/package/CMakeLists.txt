@@ -29,11 +29,34 @@ install(FILES ${version_file} DESTINATION ${package})
 file(REAL_PATH ${CLANG_RESOURCE_DIR}/include clang_headers)
 install(DIRECTORY ${clang_headers}/ DESTINATION ${bundle}/clang/include
   COMPONENT bundle EXCLUDE_FROM_ALL)
+
+# In a bundle, the launcher takes the program's place. The program moves sideways,
+# so that its way to ../lib stays the same.
+add_executable(warp-tidy-launcher Launcher.cpp)
+set_target_properties(warp-tidy-launcher PROPERTIES
+  RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_BINARY_DIR})
+target_link_options(warp-tidy-launcher PRIVATE LINKER:--as-needed)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(first_glibc 2.2.5)
+elseif(CMAKE_SYSTEM_PROCESSOR MATCHES "^(aarch64|ppc64le)$")
+  set(first_glibc 2.17)
+endif()
+if(first_glibc)
+  target_compile_definitions(warp-tidy-launcher PRIVATE FIRST_GLIBC="${first_glibc}")
+  target_link_options(warp-tidy-launcher PRIVATE LINKER:--wrap=__libc_start_main)
+endif()
+add_dependencies(warp-tidy warp-tidy-launcher)
+
+set(oldest_glibc 2.28)
+cmake_path(SET libexec NORMALIZE ${CMAKE_INSTALL_BINDIR}/../libexec)
+install(TARGETS warp-tidy DESTINATION ${libexec} COMPONENT bundle EXCLUDE_FROM_ALL)
 install(CODE "set(program [[$<TARGET_FILE:warp-tidy>]])
+              set(launcher [[$<TARGET_FILE:warp-tidy-launcher>]])
               set(llvm_libraries [[${LLVM_LIBRARY_DIR}]])
-              set(destination [[${bundle}]])"
+              set(programs [[${CMAKE_INSTALL_BINDIR}]])
+              set(oldest_glibc ${oldest_glibc})"
   COMPONENT bundle EXCLUDE_FROM_ALL)
-install(SCRIPT BundleLibraries.cmake COMPONENT bundle EXCLUDE_FROM_ALL)
+install(SCRIPT Bundle.cmake COMPONENT bundle EXCLUDE_FROM_ALL)
 
 set(CPACK_GENERATOR TGZ)
 if(EXISTS /etc/debian_version)
@@ -56,3 +79,13 @@ set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_DEPENDS
   "libllvm${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev, g++ | libstdc++-dev")
 include(CPack)
+
+# For make_wheel.py.
+file(CONFIGURE OUTPUT wheel.json @ONLY CONTENT [[{
+  "cmake": "@CMAKE_COMMAND@",
+  "version": "@PROJECT_VERSION@",
+  "summary": "A @CPACK_PACKAGE_DESCRIPTION_SUMMARY@",
+  "glibc": "@oldest_glibc@",
+  "processor": "@CMAKE_SYSTEM_PROCESSOR@"
+}
+]])

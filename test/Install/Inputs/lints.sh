@@ -1,12 +1,12 @@
 #!/usr/bin/env bash
 # Has an installed program lint a file in the working folder: with the built-in
-# headers, and with a toolkit's where there is one. usage: lints.sh PROGRAM
+# headers, and with a toolkit's where there is one. usage: lints.sh COMMAND...
 set -euxo pipefail
 
-program=$1
+program=("$@")
 cp "$(dirname "$0")/../../../docs/examples/transpose.cu" .
 lint() {
-  env -i PATH=/usr/bin:/bin XDG_CACHE_HOME="$PWD/cache" "$program" "$@" >report
+  env -i PATH=/usr/bin:/bin XDG_CACHE_HOME="$PWD/cache" "${program[@]}" "$@" >report
   grep "^transpose.cu:10:28: warning: read of 'tile' is a 32-way bank conflict" report
 }
 
