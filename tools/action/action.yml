@@ -66,7 +66,9 @@ runs:
         HAS_BASE: ${{ steps.base.outputs.cache-hit }}
         TIMES: ${{ steps.install.outputs.times }}
 
-    - if: "!cancelled() && steps.run.outputs.keep == 'true'"
+    - if: >-
+        !cancelled() && steps.install.outputs.save == 'true' &&
+        steps.run.outputs.keep == 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ steps.install.outputs.times }}
@@ -74,8 +76,8 @@ runs:
 
     # After a failure too, which is when the next run comes soonest.
     - if: >-
-        !cancelled() && steps.restore.outcome == 'success' &&
-        steps.restore.outputs.cache-hit != 'true'
+        !cancelled() && steps.install.outputs.save == 'true' &&
+        steps.restore.outcome == 'success' && steps.restore.outputs.cache-hit != 'true'
       uses: actions/cache/save@v5
       with:
         path: ${{ steps.install.outputs.cache }}

@@ -10,13 +10,23 @@ fail() {
 [[ $INPUT_CACHE == true || $INPUT_CACHE == false ]] || fail "'cache' must be true or false"
 echo "cache=${XDG_CACHE_HOME:-$HOME/.cache}/warp-tidy/results" >>"$GITHUB_OUTPUT"
 echo "times=$RUNNER_TEMP/warp-tidy-times" >>"$GITHUB_OUTPUT"
+# Other events, such as pull_request_target, can run a fork's code in the default
+# branch's name. What they saved would reach every later run.
+case ${GITHUB_EVENT_NAME:-} in
+push | pull_request | merge_group | schedule | workflow_dispatch | repository_dispatch)
+  echo save=true >>"$GITHUB_OUTPUT"
+  ;;
+esac
 
 if [[ -z $INPUT_PACKAGE ]]; then
   command -v warp-tidy >/dev/null || fail "warp-tidy is not on the PATH, and 'package' is empty"
   exit
 fi
 
-folder=$(mktemp -d "$RUNNER_TEMP/warp-tidy.XXXXXX")
+# The cache names the package's headers, so they must have the same path in each run.
+folder=$RUNNER_TEMP/warp-tidy-package
+rm -rf "$folder"
+mkdir "$folder"
 archive=$INPUT_PACKAGE
 if [[ $INPUT_PACKAGE == *://* ]]; then
   [[ -n $INPUT_SHA256 ]] || fail "'package' is a URL, so 'sha256' is required"
@@ -34,5 +44,5 @@ if ! tar --force-local -xf "$archive" -C "$folder" --strip-components=1 ||
   fail "'package' is not warp-tidy's tarball"
 fi
 "$folder/bin/warp-tidy" --version ||
-  fail "this warp-tidy does not start here: it needs a system as new as the one that built it"
+  fail "this warp-tidy does not start here: it needs Linux with glibc 2.28 or later"
 echo "$folder/bin" >>"$GITHUB_PATH"

@@ -23,12 +23,16 @@ cmake --install "$2" --prefix "$scratch/installed" >/dev/null
 mv "$scratch"/installed/bin/warp-tidy{,.real}
 cat >"$scratch/installed/bin/warp-tidy" <<'END'
 #!/bin/sh
-exec "$0.real" "$@" --builtin-headers
+exec "$0.real" "$@" --builtin-headers ${TIME_STAGES:+--time-stages}
 END
 chmod +x "$scratch/installed/bin/warp-tidy"
-tar -czf "$scratch/warp-tidy.tar.gz" -C "$scratch" installed
-WARP_TIDY_URL=file://$scratch/warp-tidy.tar.gz
-WARP_TIDY_SHA256=$(sha256sum <"$scratch/warp-tidy.tar.gz" | cut -d ' ' -f 1)
+# As in the real tarball, Clang's headers are reached through the folder that it is unpacked in.
+mkdir -p "$scratch/installed/lib/warp-tidy/lib"
+ln -s "$(sed -n 's/^CLANG_RESOURCE_DIR:PATH=//p' "$2/CMakeCache.txt")" \
+  "$scratch/installed/lib/warp-tidy/lib/clang"
+tar -cf "$scratch/warp-tidy.tar" -C "$scratch" installed
+WARP_TIDY_URL=file://$scratch/warp-tidy.tar
+WARP_TIDY_SHA256=$(sha256sum <"$scratch/warp-tidy.tar" | cut -d ' ' -f 1)
 export WARP_TIDY_URL WARP_TIDY_SHA256 PATH=$scratch/installed/bin:$PATH
 mkdir "$scratch/tmp"
 export TMPDIR=$scratch/tmp GIT_CONFIG_GLOBAL=$scratch/gitconfig

@@ -4,7 +4,8 @@ usage: github.py WORKFLOW STATE_FOLDER [VARIABLE=VALUE...]
 
 Scripts and local actions really run, each job in a fresh clone. GitHub's own actions have
 stand-ins. Jobs with and without a container get different folders, as they do on GitHub.
-A commit on main is a push, and any other is a pull request. The summary is STATE_FOLDER/summary.
+A commit on main is a push, and any other is a pull request, unless $EVENT names another event.
+The summary is STATE_FOLDER/summary.
 """
 
 import os
@@ -25,7 +26,8 @@ def commit_of(name):
     return subprocess.check_output(["git", "rev-parse", name], text=True).strip()
 
 
-EVENT = "push" if commit_of("HEAD") == commit_of("main") else "pull_request"
+EVENT = os.environ.get("EVENT",
+                       "push" if commit_of("HEAD") == commit_of("main") else "pull_request")
 
 
 def fresh(folder):
