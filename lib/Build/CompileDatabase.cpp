@@ -8,6 +8,7 @@
 #include "warp-tidy/Build/CompileDatabase.h"
 
 #include "warp-tidy/Support/JsonText.h"
+#include "warp-tidy/Support/InputLimits.h"
 #include "warp-tidy/Support/SourceText.h"
 
 #include "llvm/Support/FileSystem.h"
@@ -161,7 +162,7 @@ readCompileDatabase(StringRef path, ArrayRef<std::string> extra,
     return fail(
         "there is no such file; CMake writes one with "
         "-DCMAKE_EXPORT_COMPILE_COMMANDS=ON, and Bear does for other builds");
-  Expected<std::string> text = readSource(file);
+  Expected<std::string> text = readInput(file, DatabaseLimit);
   if (!text)
     return fail(toString(text.takeError()));
   if (StringRef(*text).trim().empty())

@@ -3,6 +3,7 @@
 #include "warp-tidy/Cache/Store.h"
 
 #include "warp-tidy/Cache/Bytes.h"
+#include "warp-tidy/Support/Paths.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Object/BuildID.h"
@@ -43,9 +44,10 @@ bool makePrivate(const std::string &folder) {
 /// new one. Empty if it cannot be read.
 const std::string &programHash() {
   static const std::string hash = [] {
-    auto program = expectedToOptional(
-        object::ObjectFile::createObjectFile("/proc/self/exe"));
-    return program ? toStringRef(object::getBuildID(program->getBinary())).str() : "";
+    auto program =
+        expectedToOptional(object::ObjectFile::createObjectFile(programPath()));
+    return program ? toStringRef(object::getBuildID(program->getBinary())).str()
+                   : "";
   }();
   return hash;
 }
@@ -63,8 +65,8 @@ std::optional<Store> Store::open(Shelf shelf) {
     if (uint32_t given = 0; to_integer(text, given, 10))
       megabytes = given;
   SmallString<128> root;
-  if (!megabytes || programHash().empty() || !sys::path::cache_directory(root) ||
-      !sys::path::is_absolute(root))
+  if (!megabytes || programHash().empty() ||
+      !sys::path::cache_directory(root) || !sys::path::is_absolute(root))
     return std::nullopt;
   root += "/warp-tidy";
   bool isHeaders = shelf == Shelf::Headers;

@@ -3,6 +3,7 @@
 #include "warp-tidy/Config/Document.h"
 
 #include "warp-tidy/Support/JsonText.h"
+#include "warp-tidy/Support/InputLimits.h"
 #include "warp-tidy/Support/SourceText.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -146,7 +147,7 @@ Expected<Node> parseDocument(StringRef text, StringRef name) {
 }
 
 Expected<Node> readDocument(StringRef path) {
-  Expected<std::string> text = readSource(path);
+  Expected<std::string> text = readInput(path, ConfigLimit);
   if (!text)
     return createStringError("cannot read '" + path +
                              "': " + toString(text.takeError()));

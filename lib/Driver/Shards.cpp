@@ -4,6 +4,7 @@
 
 #include "ProjectRoot.h"
 
+#include "warp-tidy/Support/InputLimits.h"
 #include "warp-tidy/Build/Includes.h"
 #include "warp-tidy/Cache/Bytes.h"
 #include "warp-tidy/Gate/Identity.h"
@@ -195,7 +196,7 @@ Shard recordShard(ArrayRef<FileRequest> inputs, ArrayRef<Result> results,
 }
 
 Expected<Result> readReport(StringRef path) {
-  Expected<std::string> text = readSource(path);
+  Expected<std::string> text = readInput(path, ReportLimit);
   if (!text)
     return createStringError("cannot read '" + path +
                              "': " + toString(text.takeError()));

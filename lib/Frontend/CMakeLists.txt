@@ -32,7 +32,7 @@ warp_library(Frontend
     Parse/LinkedUnits.cpp Parse/Parse.cpp Parse/PragmaMacros.cpp
     Parse/Repairs.cpp Parse/SharedAttribute.cpp Parse/SourceFiles.cpp
     Parse/UserTokens.cpp
-    Preamble/DeferredErrors.cpp
+    Preamble/DeferredErrors.cpp Preamble/Folders.cpp
     Preamble/HeaderCache.cpp Preamble/Preamble.cpp Preamble/Precompile.cpp
     ${embedded}
   USES WarpBuild WarpResult ${CLANG_LIBRARY})

@@ -5,6 +5,7 @@
 #include "warp-tidy/Gate/Baseline.h"
 #include "warp-tidy/Result/Names.h"
 #include "warp-tidy/Support/JsonText.h"
+#include "warp-tidy/Support/InputLimits.h"
 #include "warp-tidy/Support/SourceText.h"
 #include "warp-tidy/Support/Text.h"
 
@@ -334,7 +335,7 @@ Expected<Baseline> readBaseline(StringRef path) {
   if (!sys::fs::exists(path))
     return createStringError("there is no baseline '" + path +
                              "'; --write-baseline makes one");
-  Expected<std::string> text = readSource(path);
+  Expected<std::string> text = readInput(path, ReportLimit);
   if (!text)
     return createStringError("cannot read '" + path +
                              "': " + toString(text.takeError()));

@@ -3,6 +3,7 @@
 #include "warp-tidy/Support/SourceText.h"
 
 #include "warp-tidy/Support/Assert.h"
+#include "warp-tidy/Support/InputLimits.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/bit.h"
@@ -21,6 +22,22 @@ std::string markOf(unsigned unitBytes, bool isBigEndian) {
   std::string mark = "\xFF\xFE";
   mark.resize(unitBytes);
   return isBigEndian ? std::string(mark.rbegin(), mark.rend()) : mark;
+}
+
+Expected<std::string> readUpTo(StringRef path, InputLimit limit) {
+  sys::fs::file_status status;
+  if (std::error_code code = sys::fs::status(path, status))
+    return errorCodeToError(code);
+  // A pipe or a device might never end.
+  if (!sys::fs::is_regular_file(status))
+    return createStringError("not a regular file");
+  if (status.getSize() > limit.bytes())
+    return createStringError("it is larger than " + Twine(limit.mebibytes) +
+                             " MiB, the limit for " + limit.kind);
+  auto buffer = MemoryBuffer::getFile(path);
+  if (!buffer)
+    return errorCodeToError(buffer.getError());
+  return (*buffer)->getBuffer().str();
 }
 
 } // namespace
@@ -76,16 +93,12 @@ Expected<std::string> decodeSource(StringRef bytes) {
 }
 
 Expected<std::string> readBytes(StringRef path) {
-  sys::fs::file_status status;
-  if (std::error_code code = sys::fs::status(path, status))
-    return errorCodeToError(code);
-  // A pipe or a device might never end.
-  if (!sys::fs::is_regular_file(status))
-    return createStringError("not a regular file");
-  auto buffer = MemoryBuffer::getFile(path);
-  if (!buffer)
-    return errorCodeToError(buffer.getError());
-  return (*buffer)->getBuffer().str();
+  return readUpTo(path, SourceLimit);
+}
+
+Expected<std::string> readInput(StringRef path, InputLimit limit) {
+  Expected<std::string> bytes = readUpTo(path, limit);
+  return bytes ? decodeSource(*bytes) : bytes.takeError();
 }
 
 Expected<std::string> readSource(StringRef path, const Overrides &overrides) {
@@ -93,8 +106,7 @@ Expected<std::string> readSource(StringRef path, const Overrides &overrides) {
           overrides.empty() ? overrides.end() : overrides.find(realPath(path));
       found != overrides.end())
     return decodeSource(found->second);
-  Expected<std::string> bytes = readBytes(path);
-  return bytes ? decodeSource(*bytes) : bytes.takeError();
+  return readInput(path, SourceLimit);
 }
 
 std::string hashOfSource(StringRef text) {

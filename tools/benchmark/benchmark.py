@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Times warp-tidy, `nvcc -cubin` and clang-tidy in turn on each CUDA file of a project.
+"""Times warp-tidy and `nvcc -cubin` in turn on each CUDA file of a project.
 
 Prints medians of the ratios. It changes no source file, and uses a cache of its own.
 """
@@ -10,7 +10,7 @@ import shutil
 import statistics
 import sys
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from editing import time_edits
@@ -18,27 +18,24 @@ from programs import Run, run
 from project import Unit, find_units, write_database
 from scaling import measure_scaling
 
-#: Each is a row of the report, and its options and environment. They run in this order.
-MODES: dict[str, tuple[list[str], dict[str, str]]] = {
-    "no cache at all": ([], {"WARP_TIDY_CACHE_MIB": "0"}),
-    "a file seen for the first time": ([], {}),
-    "a changed file": (["--no-cache"], {}),
-    "a changed file, --registers=estimate": (["--no-cache", "--registers=estimate"], {}),
-    "an unchanged file": ([], {}),
-}
+FIRST = "a file's first run, with an empty cache"
+CHANGED = "a changed file"
+HOST_EDIT = "a file changed outside its kernels"
 
 
 @dataclass
 class Tools:
     tidy: str
     nvcc: str
-    clang_tidy: str
+
+    def tidy_flags(self) -> list[str]:
+        return [f"--cuda-path={Path(self.nvcc).resolve().parent.parent}"]
 
 
 @dataclass
 class Sample:
     nvcc: Run
-    clang_tidy: Run
+    #: By the row of the report.
     ours: dict[str, Run]
     edit_seconds: float
 
@@ -48,18 +45,28 @@ def measure(unit: Unit, tools: Tools, scratch: Path) -> Sample | None:
                 str(scratch / "out.cubin")], unit.folder)
     if nvcc.status:
         return None
-    toolkit = Path(tools.nvcc).resolve().parent.parent
-    clang_tidy = run([tools.clang_tidy, "--config={Checks: '-*,performance-*'}", unit.file, "--",
-                      "-xcuda", "-w", f"--cuda-path={toolkit}", "-nocudalib",
-                      # Or Clang takes launches to need a function that CUDA no longer has.
-                      "-Xclang", "-target-sdk-version=12.0",
-                      f"--cuda-gpu-arch=sm_{unit.architecture}", *unit.common,
-                      "-isystem", f"{toolkit}/include/cccl"], unit.folder)
-    common = [f"--cuda-path={toolkit}", "-p", write_database([unit], scratch / "one")]
-    ours = {name: run([tools.tidy, *common, "--time-stages", *options], ".", **variables)
-            for name, (options, variables) in MODES.items()}
+    # A copy can be edited. It finds the headers that lie beside the original.
+    copy = scratch / Path(unit.file).name
+    shutil.copyfile(unit.file, copy)
+    unit = replace(unit, file=str(copy), common=[f"-I{Path(unit.file).parent}", *unit.common])
+    common = [*tools.tidy_flags(), "-p", write_database([unit], scratch / "one")]
+
+    def tidy(*options: str) -> Run:
+        return run([tools.tidy, *common, "--time-stages", *options])
+
+    empty_cache()
+    ours = {FIRST: tidy(), CHANGED: tidy("--no-cache"),
+            CHANGED + ", --registers=estimate": tidy("--no-cache", "--registers=estimate"),
+            "an unchanged file": tidy()}
+    with copy.open("a") as text:
+        text.write("\nint warp_tidy_benchmark;\n")
+    ours[HOST_EDIT] = tidy()
     edits = time_edits([tools.tidy, "server", *common], unit.file, edits=3)
-    return Sample(nvcc, clang_tidy, ours, statistics.median(edits))
+    return Sample(nvcc, ours, statistics.median(edits))
+
+
+def empty_cache() -> None:
+    shutil.rmtree(Path(os.environ["XDG_CACHE_HOME"]) / "warp-tidy", ignore_errors=True)
 
 
 def row(name: str, values: list[float], form: str = "8.2f") -> None:
@@ -74,19 +81,16 @@ def heading(title: str) -> None:
 
 def report(samples: list[Sample]) -> None:
     heading("Time over that of nvcc -cubin")
-    for mode in MODES:
+    row(FIRST + " (CPU time)",
+        [one.ours[FIRST].cpu_seconds / one.nvcc.cpu_seconds for one in samples])
+    for mode in list(samples[0].ours)[1:]:
         row(mode, [one.ours[mode].seconds / one.nvcc.seconds for one in samples])
     row("from an edit to its diagnostics", [one.edit_seconds / one.nvcc.seconds for one in samples])
-    parsed = [one for one in samples if not one.clang_tidy.status]
-    if parsed:
-        row(f"clang-tidy, on the {len(parsed)} files that it accepts",
-            [one.clang_tidy.seconds / one.nvcc.seconds for one in parsed])
-        heading("Peak memory less clang-tidy's, in MB")
-        for mode in MODES:
-            row(mode, [one.ours[mode].megabytes - one.clang_tidy.megabytes for one in parsed],
-                "8.0f")
+    heading("Peak memory over that of nvcc -cubin")
+    row("the most of those runs",
+        [max(ours.megabytes for ours in one.ours.values()) / one.nvcc.megabytes for one in samples])
 
-    changed = [one.ours["a changed file"] for one in samples]
+    changed = [one.ours[CHANGED] for one in samples]
     heading("Milliseconds for a changed file")
     for stage in sorted({stage for one in changed for stage in one.stages}):
         row(f"{stage} ({sum(stage in one.stages for one in changed)} files)",
@@ -105,7 +109,7 @@ def find_tools(arguments: argparse.Namespace) -> Tools:
         return os.path.abspath(shutil.which(name) or shutil.which(name, path="/usr/local/cuda/bin")
                                or sys.exit(f"benchmark: there is no program '{name}'"))
 
-    return Tools(find(arguments.warp_tidy), find(arguments.nvcc), find(arguments.clang_tidy))
+    return Tools(find(arguments.warp_tidy), find(arguments.nvcc))
 
 
 def main() -> None:
@@ -114,10 +118,10 @@ def main() -> None:
     parser.add_argument("--flag", action="append", default=[], help="for every file: --flag=-I.")
     parser.add_argument("--every", type=int, default=1, metavar="N", help="take every Nth file")
     parser.add_argument("--no-scaling", action="store_true", help="leave out the made-up files")
+    parser.add_argument("--no-project", action="store_true", help="leave out the runs on all files")
     parser.add_argument("--warp-tidy",
                         default=str(Path(__file__).resolve().parents[2] / "build/bin/warp-tidy"))
     parser.add_argument("--nvcc", default="nvcc")
-    parser.add_argument("--clang-tidy", default="clang-tidy-22")
     arguments = parser.parse_args()
     tools = find_tools(arguments)
     try:
@@ -138,14 +142,19 @@ def main() -> None:
         print(f"{len(measured)} of {len(units)} files, which nvcc compiles")
         report([sample for _, sample in measured])
 
-        database = write_database([unit for unit, _ in measured], scratch / "all")
-        # The first run puts back the precompiled headers that were pruned.
-        _, one, two = (run([tools.tidy, "-p", database, "--no-cache", jobs]).seconds
-                       for jobs in ("-j2", "-j1", "-j2"))
-        print("\nTime over that of the smaller run")
-        for title, ratio in [("the project with -j 2, over -j 1", two / one),
-                             *([] if arguments.no_scaling
-                               else measure_scaling(tools.tidy, scratch))]:
+        ratios = []
+        if not arguments.no_project:
+            command = [tools.tidy, *tools.tidy_flags(), "-p",
+                       write_database([unit for unit, _ in measured], scratch / "all")]
+            empty_cache()
+            cold, two = run([*command, "-j1"]), run([*command, "--no-cache", "-j2"])
+            ratios = [("the project with an empty cache, over nvcc",
+                       cold.seconds / sum(sample.nvcc.seconds for _, sample in measured)),
+                      ("the project with -j 2, over its CPU time", two.seconds / two.cpu_seconds)]
+        if not arguments.no_scaling:
+            ratios += measure_scaling(tools.tidy, scratch)
+        print("\nOne time over another")
+        for title, ratio in ratios:
             print(f"{title:<52}{ratio:8.2f}")
 
 

@@ -11,6 +11,8 @@ from dataclasses import dataclass, field
 @dataclass
 class Run:
     seconds: float
+    #: Of the program and its children.
+    cpu_seconds: float
     #: Of the largest process, the program's children included.
     megabytes: float
     status: int
@@ -25,7 +27,8 @@ def run(command: list[str], folder: str = ".", **variables: str) -> Run:
                                  stdout=subprocess.DEVNULL, stderr=errors)
         _, status, usage = os.wait4(child.pid, 0)
         child.returncode = os.waitstatus_to_exitcode(status)
-        result = Run(time.perf_counter() - start, usage.ru_maxrss * 1024 / 1e6, child.returncode)
+        result = Run(time.perf_counter() - start, usage.ru_utime + usage.ru_stime,
+                     usage.ru_maxrss * 1024 / 1e6, child.returncode)
         errors.seek(0)
         for line in errors:
             if line.startswith('{"file": '):

@@ -18,7 +18,8 @@ class Unit:
     common: list[str]
     #: Those that only nvcc and warp-tidy take.
     switches: list[str]
-    architecture: int
+    #: "80", or "90a".
+    architecture: str
 
     def nvcc_flags(self) -> list[str]:
         return [*self.common, *self.switches, f"-arch=sm_{self.architecture}"]
@@ -33,9 +34,10 @@ def unit_of(file: Path, folder: Path, words: list[str]) -> Unit:
             common.append(word)
         elif word.startswith("-isystem="):
             common += word.split("=", 1)
-    named = [int(number) for number in re.findall(r"\b(?:sm|compute)_(\d+)", " ".join(words))]
+    named = re.findall(r"\b(?:sm|compute)_(\d+[af]?)", " ".join(words))
     return Unit(str((folder / file).resolve()), str(folder), common,
-                [word for word in words if word in SWITCHES], max(named, default=80))
+                [word for word in words if word in SWITCHES],
+                max(named, key=lambda name: (int(name.rstrip("af")), name), default="80"))
 
 
 def find_units(path: Path, flags: list[str]) -> list[Unit]:

@@ -57,6 +57,16 @@ def measure_scaling(tidy: str, scratch: Path) -> list[tuple[str, float]]:
         # The first run precompiles the headers.
         return statistics.median(one.seconds for one in runs[1:])
 
+    def long_kernel_seconds(loads: int, stride: int) -> float:
+        source = scratch / "long.cu"
+        source.write_text(
+            "__global__ void sum(float *out, const float *in) {\n"
+            "  int i = blockIdx.x * 256 + threadIdx.x;\n  float s = 0;\n"
+            + "".join(f"  s = s * 0.5f + in[i * {stride} + {40960 * load}];\n"
+                      for load in range(loads))
+            + "  out[i] = s;\n}\nvoid launch(float *a, float *b) { sum<<<4096, 256>>>(a, b); }\n")
+        return run([tidy, "--no-cache", "--registers=estimate", str(source), "--"]).seconds
+
     def baseline_seconds(entries: int, separator: str) -> float:
         source, baseline = scratch / "empty.cu", scratch / "baseline.json"
         source.write_text("")
@@ -75,6 +85,10 @@ def measure_scaling(tidy: str, scratch: Path) -> list[tuple[str, float]]:
             ("10 times the kernels", seconds(kernels=50) / seconds(kernels=5)),
             ("10 times the kernels, each with a fix to prove",
              seconds(kernels=20, is_faulty=True) / seconds(kernels=2, is_faulty=True)),
+            ("10 times the loads in a kernel",
+             long_kernel_seconds(10000, 1) / long_kernel_seconds(1000, 1)),
+            ("10 times the loads in a kernel, each at fault",
+             long_kernel_seconds(5000, 8) / long_kernel_seconds(500, 8)),
             ("10 times the files", seconds(files=30) / seconds(files=3)),
             ("a baseline on one line, over one on 30,000",
              baseline_seconds(30000, ",") / baseline_seconds(30000, ",\n")),

@@ -53,6 +53,9 @@ Compiled generateFrom(Parse &parse, const CompileJob &job,
   for (const Layer *layer : parse.chain.layers)
     result.facts.systemFiles.insert(layer->systemFiles.begin(),
                                     layer->systemFiles.end());
+  for (const auto &[real, spelt] : parse.chain.renames)
+    if (result.facts.systemFiles.count(real))
+      result.facts.systemFiles.insert(normalisedPath(spelt));
   return result;
 }
 

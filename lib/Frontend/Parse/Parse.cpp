@@ -94,7 +94,7 @@ std::shared_ptr<Parse> parseOnce(const CompileJob &job, Language language,
   parse->compiler = std::make_unique<CompilerInstance>(std::move(invocation));
   CompilerInstance &compiler = *parse->compiler;
   compiler.setVirtualFileSystem(
-      createSourceFiles(overrides, job.log, parse->chain.files()));
+      createSourceFiles(overrides, job.log, parse->chain.files(), parse->chain.renames));
   compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
   log.watch(compiler);
   auto keep = [&] {

@@ -41,7 +41,9 @@ class TextFile : public vfs::File {
 public:
   TextFile(const vfs::Status &onDisk, std::string contents)
       : text(std::move(contents)),
-        fileStatus(vfs::Status::copyWithNewSize(onDisk, text.size())) {}
+        fileStatus(vfs::Status::copyWithNewSize(onDisk, text.size())) {
+    fileStatus.ExposesExternalVFSPath = onDisk.ExposesExternalVFSPath;
+  }
 
   ErrorOr<vfs::Status> status() override { return fileStatus; }
   std::error_code close() override { return {}; }
@@ -57,9 +59,9 @@ private:
 
 class DecodingFileSystem : public vfs::ProxyFileSystem {
 public:
-  DecodingFileSystem(Overrides overrides, std::shared_ptr<FileLog> log)
+  DecodingFileSystem(Overrides overrides, std::shared_ptr<FileLog> log, Renames renames)
       : ProxyFileSystem(vfs::getRealFileSystem()),
-        overrides(std::move(overrides)), log(std::move(log)) {}
+        overrides(std::move(overrides)), log(std::move(log)), renames(std::move(renames)) {}
 
   /// Clang insists that a file is as long as its status said.
   ErrorOr<vfs::Status> status(const Twine &path) override {
@@ -102,11 +104,17 @@ private:
   ErrorOr<vfs::Status> statusOnDisk(const Twine &path) {
     if (log)
       log->note(path.str());
-    return ProxyFileSystem::status(path);
+    ErrorOr<vfs::Status> status = ProxyFileSystem::status(path);
+    if (auto renamed = renames.find(path.str()); status && renamed != renames.end()) {
+      status = vfs::Status::copyWithNewName(*status, renamed->second);
+      status->ExposesExternalVFSPath = true;
+    }
+    return status;
   }
 
   Overrides overrides;
   std::shared_ptr<FileLog> log;
+  Renames renames;
 };
 
 /// Clang would make the paths in a precompiled header absolute, and a finding
@@ -135,7 +143,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> unsavedFiles(const Overrides &overrides) {
 
 IntrusiveRefCntPtr<vfs::FileSystem>
 createSourceFiles(const Overrides &overrides, std::shared_ptr<FileLog> log,
-                  ArrayRef<MemoryBufferRef> extra) {
+                  ArrayRef<MemoryBufferRef> extra, Renames renames) {
   auto own = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   for (auto [name, text] : EmbeddedHeaders)
     own->addFile(OwnHeaders + "/" + name, 0, MemoryBuffer::getMemBuffer(text));
@@ -145,7 +153,7 @@ createSourceFiles(const Overrides &overrides, std::shared_ptr<FileLog> log,
     own->addFileNoOwn(file.getBufferIdentifier(), 0, file);
   auto files = makeIntrusiveRefCnt<SpellingKeeper>(unsavedFiles(overrides));
   files->pushOverlay(
-      makeIntrusiveRefCnt<DecodingFileSystem>(overrides, std::move(log)));
+      makeIntrusiveRefCnt<DecodingFileSystem>(overrides, std::move(log), std::move(renames)));
   files->pushOverlay(own);
   return files;
 }

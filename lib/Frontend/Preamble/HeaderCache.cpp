@@ -211,6 +211,7 @@ Chain HeaderCache::attach(const CompileJob &job, const Overrides &overrides,
   std::vector<unsigned> ends = preambleEnds(text, invocation.getLangOpts());
   while (!ends.empty()) {
     CompilerInvocation making = invocation;
+    useRealFolders(making);
     making.getPreprocessorOpts().GeneratePreamble = true;
     const Layer &preamble =
         obtain(making, StringRef(text).take_front(ends.back()), chain, repaired);
@@ -234,6 +235,7 @@ Chain HeaderCache::attach(const CompileJob &job, const Overrides &overrides,
     options.addRemappedFile(
         name, llvm::MemoryBuffer::getMemBufferCopy(text, name).release());
     loadOnStart(invocation, LayerNames[1]);
+    chain.renames = preamble.origins.renamesFor(invocation);
     chain.layers.push_back(&preamble);
     job.log->add(preamble.log);
     break;

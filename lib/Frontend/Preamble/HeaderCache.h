@@ -26,6 +26,7 @@ struct Chain {
   std::vector<const Layer *> layers;
   /// If there are any, make them and ask again.
   Repairs repairs;
+  Renames renames;
 
   std::vector<llvm::MemoryBufferRef> files() const;
   /// The user's top-level declarations in it.

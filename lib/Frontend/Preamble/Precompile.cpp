@@ -68,15 +68,26 @@ private:
 
 class DirectiveWatcher : public PPCallbacks {
 public:
-  DirectiveWatcher(Preprocessor &preprocessor, Draft &draft)
-      : preprocessor(preprocessor), sources(preprocessor.getSourceManager()),
-        layer(draft.layer), draft(draft) {}
+  DirectiveWatcher(CompilerInstance &compiler, Draft &draft)
+      : preprocessor(compiler.getPreprocessor()), sources(compiler.getSourceManager()),
+        layer(draft.layer), draft(draft), folders(foldersOf(compiler.getInvocation())) {
+    noteOrigin(compiler.getFrontendOpts().Inputs[0].getFile(), 0);
+  }
 
   void InclusionDirective(SourceLocation hash, const Token &, StringRef name,
-                          bool, CharSourceRange, OptionalFileEntryRef file,
-                          StringRef, StringRef, const Module *, bool,
+                          bool isAngled, CharSourceRange, OptionalFileEntryRef file, StringRef searched, StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     layer.includedNames.emplace(name);
+    if (file && !llvm::sys::path::is_absolute(name)) {
+      StringRef includer = sources.getFilename(hash);
+      auto beside = origins.find(includer);
+      if (!isAngled && beside != origins.end() &&
+          searched == llvm::sys::path::parent_path(includer))
+        noteOrigin(file->getName(), beside->second);
+      else if (auto folder = std::find(folders.begin() + 1, folders.end(), searched);
+               folder != folders.end())
+        noteOrigin(file->getName(), folder - folders.begin());
+    }
     // Only the start of the main file is here.
     if (file && *file == sources.getFileEntryRefForID(sources.getMainFileID()))
       draft.fail(offsetInMain(sources, hash));
@@ -106,10 +117,19 @@ public:
   }
 
 private:
+  void noteOrigin(StringRef file, unsigned folder) {
+    if (!origins.try_emplace(file, folder).second)
+      return;
+    layer.origins.names.emplace_back(file);
+    layer.origins.folders.push_back(folder);
+  }
+
   Preprocessor &preprocessor;
   const SourceManager &sources;
   Layer &layer;
   Draft &draft;
+  std::vector<std::string> folders;
+  llvm::StringMap<unsigned> origins;
 };
 
 /// Every run loads all that two lists name: declarations that may be unused,
@@ -213,7 +233,7 @@ public:
                                                  StringRef) override {
     acceptPragmaMacros(compiler.getPreprocessor());
     compiler.getPreprocessor().addPPCallbacks(
-        std::make_unique<DirectiveWatcher>(compiler.getPreprocessor(), draft));
+        std::make_unique<DirectiveWatcher>(compiler, draft));
     return std::make_unique<Writer>(compiler, draft);
   }
 
@@ -237,7 +257,7 @@ Layer Layer::unpack(const Store::Entry &entry) {
           in.take<std::vector<std::string>>(),
           in.take<std::vector<uint64_t>>(),
           in.take<std::vector<uint64_t>>(),
-          in.take<std::set<std::string>>(),
+          in.take<std::set<std::string>>(), {in.take<std::vector<std::string>>(), in.take<std::vector<unsigned>>()},
           in.take<std::string>(), {}, entry};
   for (auto count = in.take<size_t>(); count; --count)
     layer.repairs.insert({in.take<std::string>(), in.take<size_t>(),
@@ -276,7 +296,7 @@ std::string precompile(const std::shared_ptr<CompilerInvocation> &invocation,
           draft.failedAt.value_or(0));
   log->pack(out);
   out.add(layer.userFiles, layer.userFileOffsets, layer.systemFiles,
-          layer.userDeclarations, layer.identifiers, layer.includedNames, layer.deferredErrors, layer.repairs.size());
+          layer.userDeclarations, layer.identifiers, layer.includedNames, layer.origins.names, layer.origins.folders, layer.deferredErrors, layer.repairs.size());
   for (const Repair &repair : layer.repairs)
     out.add(repair.file, repair.offset, repair.length, repair.text);
   return std::move(out.bytes);

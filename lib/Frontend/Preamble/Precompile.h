@@ -3,6 +3,7 @@
 #ifndef WARP_TIDY_FRONTEND_PREAMBLE_PRECOMPILE_H
 #define WARP_TIDY_FRONTEND_PREAMBLE_PRECOMPILE_H
 
+#include "Folders.h"
 #include "Parse/Repairs.h"
 
 #include "warp-tidy/Cache/FileLog.h"
@@ -32,6 +33,7 @@ struct Layer {
   std::vector<uint64_t> identifiers;
   /// Each name that it includes, or asks for.
   std::set<std::string> includedNames;
+  FileOrigins origins;
   /// See DeferredErrors.h.
   std::string deferredErrors;
   /// Those of its headers, if it has failed for want of them.
