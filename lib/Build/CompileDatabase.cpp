@@ -7,8 +7,8 @@
 
 #include "warp-tidy/Build/CompileDatabase.h"
 
-#include "warp-tidy/Support/JsonText.h"
 #include "warp-tidy/Support/InputLimits.h"
+#include "warp-tidy/Support/JsonText.h"
 #include "warp-tidy/Support/SourceText.h"
 
 #include "llvm/Support/FileSystem.h"

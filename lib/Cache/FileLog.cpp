@@ -58,7 +58,8 @@ FileLog::Stamp FileLog::look(const std::string &path, bool isFreshTrusted,
 uint64_t FileLog::contentOf(const std::string &path, Kind kind) {
   if (kind == Kind::File) {
     // Such a file is refused, whatever it holds.
-    if (uint64_t size = 0; !sys::fs::file_size(path, size) && size > SourceLimit.bytes())
+    if (uint64_t size = 0;
+        !sys::fs::file_size(path, size) && size > SourceLimit.bytes())
       return size;
     auto buffer = MemoryBuffer::getFile(path, /*IsText=*/false,
                                         /*RequiresNullTerminator=*/false,

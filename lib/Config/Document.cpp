@@ -2,8 +2,8 @@
 
 #include "warp-tidy/Config/Document.h"
 
-#include "warp-tidy/Support/JsonText.h"
 #include "warp-tidy/Support/InputLimits.h"
+#include "warp-tidy/Support/JsonText.h"
 #include "warp-tidy/Support/SourceText.h"
 
 #include "llvm/ADT/StringExtras.h"

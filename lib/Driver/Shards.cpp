@@ -4,13 +4,13 @@
 
 #include "ProjectRoot.h"
 
-#include "warp-tidy/Support/InputLimits.h"
 #include "warp-tidy/Build/Includes.h"
 #include "warp-tidy/Cache/Bytes.h"
 #include "warp-tidy/Gate/Identity.h"
 #include "warp-tidy/Result/Faults.h"
 #include "warp-tidy/Result/ResultJson.h"
 #include "warp-tidy/Result/ResultPaths.h"
+#include "warp-tidy/Support/InputLimits.h"
 #include "warp-tidy/Support/JsonText.h"
 #include "warp-tidy/Support/Text.h"
 

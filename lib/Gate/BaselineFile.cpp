@@ -4,8 +4,8 @@
 #include "warp-tidy/Config/Document.h"
 #include "warp-tidy/Gate/Baseline.h"
 #include "warp-tidy/Result/Names.h"
-#include "warp-tidy/Support/JsonText.h"
 #include "warp-tidy/Support/InputLimits.h"
+#include "warp-tidy/Support/JsonText.h"
 #include "warp-tidy/Support/SourceText.h"
 #include "warp-tidy/Support/Text.h"
 

@@ -86,15 +86,16 @@ std::shared_ptr<Parse> parseOnce(const CompileJob &job, Language language,
     return parse;
   parse->headers = job.headers;
   if (job.headers)
-    parse->chain = job.headers->attach(job, overrides, repairs != nullptr, *invocation);
+    parse->chain =
+        job.headers->attach(job, overrides, repairs != nullptr, *invocation);
   if (repairs && !parse->chain.repairs.empty()) {
     *repairs = parse->chain.repairs;
     return parse;
   }
   parse->compiler = std::make_unique<CompilerInstance>(std::move(invocation));
   CompilerInstance &compiler = *parse->compiler;
-  compiler.setVirtualFileSystem(
-      createSourceFiles(overrides, job.log, parse->chain.files(), parse->chain.renames));
+  compiler.setVirtualFileSystem(createSourceFiles(
+      overrides, job.log, parse->chain.files(), parse->chain.renames));
   compiler.createDiagnostics(&log, /*ShouldOwnClient=*/false);
   log.watch(compiler);
   auto keep = [&] {

@@ -59,9 +59,11 @@ private:
 
 class DecodingFileSystem : public vfs::ProxyFileSystem {
 public:
-  DecodingFileSystem(Overrides overrides, std::shared_ptr<FileLog> log, Renames renames)
+  DecodingFileSystem(Overrides overrides, std::shared_ptr<FileLog> log,
+                     Renames renames)
       : ProxyFileSystem(vfs::getRealFileSystem()),
-        overrides(std::move(overrides)), log(std::move(log)), renames(std::move(renames)) {}
+        overrides(std::move(overrides)), log(std::move(log)),
+        renames(std::move(renames)) {}
 
   /// Clang insists that a file is as long as its status said.
   ErrorOr<vfs::Status> status(const Twine &path) override {
@@ -105,7 +107,8 @@ private:
     if (log)
       log->note(path.str());
     ErrorOr<vfs::Status> status = ProxyFileSystem::status(path);
-    if (auto renamed = renames.find(path.str()); status && renamed != renames.end()) {
+    if (auto renamed = renames.find(path.str());
+        status && renamed != renames.end()) {
       status = vfs::Status::copyWithNewName(*status, renamed->second);
       status->ExposesExternalVFSPath = true;
     }
@@ -152,8 +155,8 @@ createSourceFiles(const Overrides &overrides, std::shared_ptr<FileLog> log,
   for (MemoryBufferRef file : extra)
     own->addFileNoOwn(file.getBufferIdentifier(), 0, file);
   auto files = makeIntrusiveRefCnt<SpellingKeeper>(unsavedFiles(overrides));
-  files->pushOverlay(
-      makeIntrusiveRefCnt<DecodingFileSystem>(overrides, std::move(log), std::move(renames)));
+  files->pushOverlay(makeIntrusiveRefCnt<DecodingFileSystem>(
+      overrides, std::move(log), std::move(renames)));
   files->pushOverlay(own);
   return files;
 }

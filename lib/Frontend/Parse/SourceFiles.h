@@ -21,7 +21,8 @@ using Renames = std::map<std::string, std::string>;
 /// not copied.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
 createSourceFiles(const Overrides &overrides, std::shared_ptr<FileLog> log,
-                  llvm::ArrayRef<llvm::MemoryBufferRef> extra = {}, Renames renames = {});
+                  llvm::ArrayRef<llvm::MemoryBufferRef> extra = {},
+                  Renames renames = {});
 
 } // namespace warptidy
 

@@ -115,11 +115,13 @@ std::vector<Decl *> Chain::userDeclarations(CompilerInstance &compiler) const {
 void Chain::restoreDeferredErrors(CompilerInstance &compiler) const {
   if (!layers.empty())
     warptidy::restoreDeferredErrors(layers.back()->deferredErrors,
-                                    compiler.getSema(), *compiler.getASTReader());
+                                    compiler.getSema(),
+                                    *compiler.getASTReader());
 }
 
 const Layer &HeaderCache::obtain(const CompilerInvocation &invocation,
-                                 StringRef text, const Chain &below, const Overrides &repaired) {
+                                 StringRef text, const Chain &below,
+                                 const Overrides &repaired) {
   Packer key;
   key.add(getClangFullVersion(), invocation.getCC1CommandLine(), text, repaired,
           realPath(invocation.getFrontendOpts().Inputs[0].getFile()));
@@ -151,8 +153,8 @@ const Layer *HeaderCache::attachBase(const CompileJob &job,
       if (!isForTheSystem(macroName(value)))
         inert.macros.emplace(macroName(value));
     } else if (option != "-include" &&
-             !(job.toolkit &&
-               llvm::is_contained(job.toolkit->includeDirectories, value))) {
+               !(job.toolkit &&
+                 llvm::is_contained(job.toolkit->includeDirectories, value))) {
       inert.folders.insert(value);
     }
   for (;;) {
@@ -203,18 +205,20 @@ Chain HeaderCache::attach(const CompileJob &job, const Overrides &overrides,
   // Repairs are the same in every run, and so are precompiled. Edits are not.
   Overrides repaired, edited;
   for (const auto &entry : overrides)
-    (entry.first == main || job.overrides.count(entry.first) ? edited : repaired)
+    (entry.first == main || job.overrides.count(entry.first) ? edited
+                                                             : repaired)
         .insert(entry);
   auto isInHeader = [&](const Repair &repair) {
-    return !edited.count(realPath(repair.file)) && realPath(repair.file) != main;
+    return !edited.count(realPath(repair.file)) &&
+           realPath(repair.file) != main;
   };
   std::vector<unsigned> ends = preambleEnds(text, invocation.getLangOpts());
   while (!ends.empty()) {
     CompilerInvocation making = invocation;
     useRealFolders(making);
     making.getPreprocessorOpts().GeneratePreamble = true;
-    const Layer &preamble =
-        obtain(making, StringRef(text).take_front(ends.back()), chain, repaired);
+    const Layer &preamble = obtain(
+        making, StringRef(text).take_front(ends.back()), chain, repaired);
     if (mayRepair && !preamble.repairs.empty() &&
         llvm::all_of(preamble.repairs, isInHeader)) {
       job.log->add(preamble.log);

@@ -43,13 +43,13 @@ public:
   /// Finds or makes the layers, and changes `invocation` to load them. All that
   /// they rest on goes to the job's log. `overrides` are the job's, with
   /// any repairs.
-  Chain attach(const CompileJob &job, const Overrides &overrides, bool mayRepair,
-               clang::CompilerInvocation &invocation);
+  Chain attach(const CompileJob &job, const Overrides &overrides,
+               bool mayRepair, clang::CompilerInvocation &invocation);
 
 private:
   const Layer &obtain(const clang::CompilerInvocation &invocation,
                       llvm::StringRef text, const Chain &below,
- const Overrides &repaired);
+                      const Overrides &repaired);
   const Layer *attachBase(const CompileJob &job,
                           clang::CompilerInvocation &invocation);
 

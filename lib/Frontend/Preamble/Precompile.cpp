@@ -57,9 +57,9 @@ public:
       return;
     findRepairs(diagnostic, draft.layer.repairs);
     draft.fail(diagnostic.hasSourceManager()
-                     ? offsetInMain(diagnostic.getSourceManager(),
-                                    diagnostic.getLocation())
-                     : 0);
+                   ? offsetInMain(diagnostic.getSourceManager(),
+                                  diagnostic.getLocation())
+                   : 0);
   }
 
 private:
@@ -69,13 +69,16 @@ private:
 class DirectiveWatcher : public PPCallbacks {
 public:
   DirectiveWatcher(CompilerInstance &compiler, Draft &draft)
-      : preprocessor(compiler.getPreprocessor()), sources(compiler.getSourceManager()),
-        layer(draft.layer), draft(draft), folders(foldersOf(compiler.getInvocation())) {
+      : preprocessor(compiler.getPreprocessor()),
+        sources(compiler.getSourceManager()), layer(draft.layer), draft(draft),
+        folders(foldersOf(compiler.getInvocation())) {
     noteOrigin(compiler.getFrontendOpts().Inputs[0].getFile(), 0);
   }
 
   void InclusionDirective(SourceLocation hash, const Token &, StringRef name,
-                          bool isAngled, CharSourceRange, OptionalFileEntryRef file, StringRef searched, StringRef, const Module *, bool,
+                          bool isAngled, CharSourceRange,
+                          OptionalFileEntryRef file, StringRef searched,
+                          StringRef, const Module *, bool,
                           SrcMgr::CharacteristicKind) override {
     layer.includedNames.emplace(name);
     if (file && !llvm::sys::path::is_absolute(name)) {
@@ -84,7 +87,8 @@ public:
       if (!isAngled && beside != origins.end() &&
           searched == llvm::sys::path::parent_path(includer))
         noteOrigin(file->getName(), beside->second);
-      else if (auto folder = std::find(folders.begin() + 1, folders.end(), searched);
+      else if (auto folder =
+                   std::find(folders.begin() + 1, folders.end(), searched);
                folder != folders.end())
         noteOrigin(file->getName(), folder - folders.begin());
     }
@@ -186,7 +190,8 @@ public:
     PCHGenerator::HandleTranslationUnit(context);
     Layer &layer = draft.layer;
     if (hasEmittedPCH())
-      layer.deferredErrors = packDeferredErrors(compiler.getSema(), getWriter());
+      layer.deferredErrors =
+          packDeferredErrors(compiler.getSema(), getWriter());
     for (const Decl *declaration :
          context.getTranslationUnitDecl()->noload_decls())
       if (hasEmittedPCH() && !declaration->isFromASTFile() &&
@@ -249,16 +254,20 @@ bool Layer::mentions(StringRef identifier) const {
 
 Layer Layer::unpack(const Store::Entry &entry) {
   Unpacker in(entry.bytes);
-  Layer layer = {in.take<StringRef>(),
-          in.take<unsigned>(),
-          FileLog::unpack(in),
-          in.take<std::vector<std::string>>(),
-          in.take<std::vector<unsigned>>(),
-          in.take<std::vector<std::string>>(),
-          in.take<std::vector<uint64_t>>(),
-          in.take<std::vector<uint64_t>>(),
-          in.take<std::set<std::string>>(), {in.take<std::vector<std::string>>(), in.take<std::vector<unsigned>>()},
-          in.take<std::string>(), {}, entry};
+  Layer layer = {
+      in.take<StringRef>(),
+      in.take<unsigned>(),
+      FileLog::unpack(in),
+      in.take<std::vector<std::string>>(),
+      in.take<std::vector<unsigned>>(),
+      in.take<std::vector<std::string>>(),
+      in.take<std::vector<uint64_t>>(),
+      in.take<std::vector<uint64_t>>(),
+      in.take<std::set<std::string>>(),
+      {in.take<std::vector<std::string>>(), in.take<std::vector<unsigned>>()},
+      in.take<std::string>(),
+      {},
+      entry};
   for (auto count = in.take<size_t>(); count; --count)
     layer.repairs.insert({in.take<std::string>(), in.take<size_t>(),
                           in.take<size_t>(), in.take<std::string>()});
@@ -266,7 +275,8 @@ Layer Layer::unpack(const Store::Entry &entry) {
 }
 
 std::string precompile(const std::shared_ptr<CompilerInvocation> &invocation,
-                       StringRef text, ArrayRef<llvm::MemoryBufferRef> below, const Overrides &repaired) {
+                       StringRef text, ArrayRef<llvm::MemoryBufferRef> below,
+                       const Overrides &repaired) {
   Stage stage("precompile");
   invocation->getLangOpts().CompilingPCH = true;
   invocation->getFrontendOpts().ProgramAction = frontend::GeneratePCH;
@@ -296,7 +306,9 @@ std::string precompile(const std::shared_ptr<CompilerInvocation> &invocation,
           draft.failedAt.value_or(0));
   log->pack(out);
   out.add(layer.userFiles, layer.userFileOffsets, layer.systemFiles,
-          layer.userDeclarations, layer.identifiers, layer.includedNames, layer.origins.names, layer.origins.folders, layer.deferredErrors, layer.repairs.size());
+          layer.userDeclarations, layer.identifiers, layer.includedNames,
+          layer.origins.names, layer.origins.folders, layer.deferredErrors,
+          layer.repairs.size());
   for (const Repair &repair : layer.repairs)
     out.add(repair.file, repair.offset, repair.length, repair.text);
   return std::move(out.bytes);

@@ -52,7 +52,7 @@ struct Layer {
 std::string
 precompile(const std::shared_ptr<clang::CompilerInvocation> &invocation,
            llvm::StringRef text, llvm::ArrayRef<llvm::MemoryBufferRef> below,
- const Overrides &repaired);
+           const Overrides &repaired);
 
 } // namespace warptidy
 
