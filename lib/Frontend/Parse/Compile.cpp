@@ -54,7 +54,7 @@ Compiled generateFrom(Parse &parse, const CompileJob &job,
     result.facts.systemFiles.insert(layer->systemFiles.begin(),
                                     layer->systemFiles.end());
   for (const auto &[real, spelt] : parse.chain.renames)
-    if (result.facts.systemFiles.count(real))
+    if (result.facts.systemFiles.count(normalisedPath(real)))
       result.facts.systemFiles.insert(normalisedPath(spelt));
   return result;
 }

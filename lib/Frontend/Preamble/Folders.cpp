@@ -31,11 +31,17 @@ Renames FileOrigins::renamesFor(const CompilerInvocation &spelt) const {
   std::vector<std::string> spellings = foldersOf(spelt), reals;
   llvm::transform(spellings, std::back_inserter(reals), realPath);
   Renames renames;
-  for (auto [name, folder] : llvm::zip(names, folders))
-    if (StringRef rest = name;
-        spellings[folder] != reals[folder] && rest.consume_front(reals[folder]))
-      renames.try_emplace(normalisedPath(name),
-                          spellings[folder] + "/" + rest.ltrim('/').str());
+  for (auto [name, folder] : llvm::zip(names, folders)) {
+    StringRef rest = name;
+    if (spellings[folder] == reals[folder] ||
+        !rest.consume_front(reals[folder]))
+      continue;
+    // As Clang has stored it.
+    SmallString<128> stored(name);
+    llvm::sys::path::remove_dots(stored);
+    renames.try_emplace(stored.str().str(),
+                        spellings[folder] + "/" + rest.ltrim('/').str());
+  }
   return renames;
 }
 

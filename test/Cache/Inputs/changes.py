@@ -87,7 +87,11 @@ write("gpu.yaml", "like: a100\nsms: 11\n")
 notices("a GPU's file")
 
 write("bin/other", "")
-Path("bin/other").write_bytes(Path(shutil.which("warp-tidy")).read_bytes() + b"newer")
+program = bytearray(Path(shutil.which("warp-tidy")).read_bytes())
+# The ELF note that holds the linker's hash of the program.
+note = b"\4\0\0\0\x14\0\0\0\3\0\0\0GNU\0"
+program[program.index(note) + len(note)] ^= 1
+Path("bin/other").write_bytes(program)
 os.chmod("bin/other", 0o755)
 assert tidy(program="bin/other")[1] >= {"precompile", "parse"}, "another version"
 
