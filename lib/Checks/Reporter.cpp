@@ -77,7 +77,8 @@ void Reporter::add(const Site &site, const Basis &basis, Verdict verdict,
       diagnosis.advice += formatv(": {0} -> {1} on {2}", duration(gain->before),
                                   duration(gain->after), kernel.gpu.name);
   }
-  mended.emplace_back(std::move(verdict.remedy), std::move(diagnosis.mendsToo));
+  mended.push_back(std::make_shared<std::pair<Remedies, Remedies>>(
+      std::move(verdict.remedy), std::move(diagnosis.mendsToo)));
   finding.cause = std::move(diagnosis.cause);
   finding.share = diagnosis.share;
 
@@ -111,13 +112,18 @@ void Reporter::add(const Site &site, const Basis &basis, Verdict verdict,
 void Reporter::addAccesses(
     const SiteGroup &fault, const Verdict &verdict, const Diagnosis &diagnosis,
     function_ref<void(const Access &, Diagnosis &)> describe) {
+  Verdict shared = verdict;
+  Diagnosis common = diagnosis;
+  auto remedies = std::make_shared<std::pair<Remedies, Remedies>>(
+      std::exchange(shared.remedy, {}), std::exchange(common.mendsToo, {}));
   for (unsigned index : fault.sites) {
     const Access &access = kernel.accesses[index];
-    Diagnosis own = diagnosis;
+    Diagnosis own = common;
     own.cause = fault.cause;
     own.share = access.transactions;
     describe(access, own);
-    add(access.site, access.basis, verdict, std::move(own));
+    add(access.site, access.basis, shared, std::move(own));
+    mended.back() = remedies;
   }
 }
 
@@ -127,13 +133,13 @@ Remedies Reporter::settle() {
   };
   std::set<std::pair<std::string, std::string>> seen;
   for (size_t wide = 0; wide < findings.size(); ++wide) {
-    const Remedies &covered = mended[wide].second;
+    const Remedies &covered = mended[wide]->second;
     const Finding &by = findings[wide];
     if (covered.empty() || !isWarning(wide) ||
         !seen.emplace(by.check, by.cause).second)
       continue;
     for (size_t other = 0; other < findings.size(); ++other)
-      if (const Remedies &own = mended[other].first;
+      if (const Remedies &own = mended[other]->first;
           isWarning(other) && findings[other].check != by.check &&
           !own.empty() &&
           std::includes(covered.begin(), covered.end(), own.begin(),
@@ -161,9 +167,10 @@ Remedies Reporter::settle() {
              "only a remark: it gains little until this is mended"});
       }
   Remedies all;
+  std::set<const void *> added;
   for (size_t index = 0; index < findings.size(); ++index)
-    if (isWarning(index))
-      all.insert(mended[index].first.begin(), mended[index].first.end());
+    if (isWarning(index) && added.insert(mended[index].get()).second)
+      all.insert(mended[index]->first.begin(), mended[index]->first.end());
   return all;
 }
 

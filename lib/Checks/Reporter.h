@@ -63,7 +63,8 @@ public:
 
 private:
   /// For each finding, its own remedies, and what its advice mends too.
-  std::vector<std::pair<Remedies, Remedies>> mended;
+  /// The sites of one fault share theirs.
+  std::vector<std::shared_ptr<const std::pair<Remedies, Remedies>>> mended;
   const KernelProfile &kernel;
   llvm::StringRef checkName;
 };

@@ -152,8 +152,14 @@ void addExcerpts(Result &result, const Overrides &overrides, FileLog &log) {
     }
     return entry->second;
   };
+  std::map<std::string, LineTable> tables;
   auto quote = [&](auto &item) {
-    item.excerpt = sourceLine(textOf(item.where.file), item.where.line);
+    const Location &where = item.where;
+    StringRef text = textOf(where.file);
+    const LineTable &lines = tables.try_emplace(where.file, text).first->second;
+    item.excerpt = where.line && where.line <= lines.lines()
+                       ? sourceLine(text.substr(lines.startOf(where.line)), 1)
+                       : "";
   };
   for_each(result.errors, quote);
   for_each(result.pictures, quote);
@@ -265,8 +271,10 @@ Result conclude(const FileAnalysis &analysis, const HeldPlaces &places,
       applyFilters(request, analysis, places, result);
   if (request.provesFixes)
     addFixes(kernels, request, places, prover, result);
-  if (Note late = outOfTime(request.file); prover.ranOutOfTime() &&
-      none_of(result.errors, [&](const Note &error) { return error.message == late.message; }))
+  if (Note late = outOfTime(request.file);
+      prover.ranOutOfTime() && none_of(result.errors, [&](const Note &error) {
+        return error.message == late.message;
+      }))
     result.errors.push_back(late);
   if (request.isTraced)
     addTraces(analysis, places, result);
@@ -295,7 +303,8 @@ Result analyseAnew(const FileRequest &request, const Overrides &overrides,
     held = readPython(request, overrides, log, result);
   } else {
     // The process ends with this file, so taking the AST apart is time lost.
-    FileAnalysis *analysis = FileAnalysis::run(request, overrides, usesStore).release();
+    FileAnalysis *analysis =
+        FileAnalysis::run(request, overrides, usesStore).release();
     BuryPointer(analysis);
     held = analysis->compiled.held;
     excuseHostErrors(*analysis);

@@ -15,6 +15,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <semaphore.h>
 #include <sys/prctl.h>
@@ -54,6 +55,12 @@ int orphanSignal() { return SIGRTMIN; }
     setenv("TMPDIR", scratch.c_str(), /*replace=*/1);
 
   setTimeLimit(limits.seconds);
+#ifdef __GLIBC__
+  // By default a thread's heap grows a page at a time, with a system call each.
+  mallopt(M_ARENA_MAX, 1);
+  mallopt(M_TOP_PAD, 8 << 20);
+  mallopt(M_MMAP_THRESHOLD, 32 << 20);
+#endif
   rlimit noCore = {0, 0};
   setrlimit(RLIMIT_CORE, &noCore);
   if (limits.megabytes) {

@@ -22,8 +22,11 @@ using Addresses = SmallVector<uint64_t, MostLanes>;
 Addresses sortedAddresses(const Request &request,
                           LaneMask lanes = firstLanes(MostLanes)) {
   Addresses addresses;
+  addresses.resize_for_overwrite(MostLanes);
+  uint64_t *next = addresses.data();
   for (LaneMask rest = request.mask & lanes; rest; rest &= rest - 1)
-    addresses.push_back(request.addresses[countr_zero(rest)]);
+    *next++ = request.addresses[countr_zero(rest)];
+  addresses.truncate(next - addresses.data());
   if (!is_sorted(addresses))
     std::sort(addresses.begin(), addresses.end());
   return addresses;
@@ -38,6 +41,22 @@ void assertFits(const Architecture &sm, const Request &request) {
 void keepOnePer(unsigned unit, Addresses &sorted) {
   auto sameUnit = [unit](uint64_t a, uint64_t b) { return (a ^ b) < unit; };
   sorted.erase(llvm::unique(sorted, sameUnit), sorted.end());
+}
+
+/// Most requests have not, and that is seen without sorting.
+bool hasTwoWordsInBank(const Architecture &sm, const Request &request,
+                       LaneMask lanes) {
+  uint64_t words[MostBanks], used = 0;
+  unsigned wordShift = countr_zero(sm.bankBytes);
+  for (; lanes; lanes &= lanes - 1) {
+    uint64_t word = request.addresses[countr_zero(lanes)] >> wordShift,
+             bank = word & (sm.banks - 1);
+    if (used >> bank & 1 && words[bank] != word)
+      return true;
+    used |= uint64_t{1} << bank;
+    words[bank] = word;
+  }
+  return false;
 }
 
 bool lanesPairUp(const Request &request, unsigned distance) {
@@ -89,8 +108,13 @@ Transactions sharedWavefronts(const Architecture &sm, const Request &request,
   unsigned wordShift = countr_zero(sm.bankBytes), lastBank = sm.banks - 1;
   Transactions wavefronts;
   for (unsigned first = 0; first < sm.lanes; first += groupLanes) {
-    Addresses addresses =
-        sortedAddresses(request, firstLanes(groupLanes) << first);
+    LaneMask group = request.mask & firstLanes(groupLanes) << first;
+    wavefronts.ideal += group != 0;
+    if (!hasTwoWordsInBank(sm, request, group)) {
+      wavefronts.count += group != 0;
+      continue;
+    }
+    Addresses addresses = sortedAddresses(request, group);
     keepOnePer(unit, addresses);
     uint8_t wordsOfBank[MostBanks] = {};
     unsigned most = 0;
@@ -98,7 +122,6 @@ Transactions sharedWavefronts(const Architecture &sm, const Request &request,
       most = std::max<unsigned>(most,
                                 ++wordsOfBank[address >> wordShift & lastBank]);
     wavefronts.count += most;
-    wavefronts.ideal += !addresses.empty();
   }
   return wavefronts;
 }

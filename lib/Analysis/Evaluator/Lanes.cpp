@@ -14,14 +14,6 @@
 
 using llvm::SignExtend64;
 
-// A second copy of the function, for processors that take four lanes at once.
-// AVX2 brings no fused multiply-add, so both give the same bits.
-#if defined(__x86_64__) && defined(__GLIBC__)
-#define WARP_TIDY_VECTORISED __attribute__((target_clones("avx2", "default")))
-#else
-#define WARP_TIDY_VECTORISED
-#endif
-
 namespace warptidy {
 namespace {
 
@@ -99,6 +91,24 @@ uint64_t toInteger(double value, unsigned bits, bool isSignedResult) {
   return std::isnan(value) ? 0 : static_cast<int64_t>(std::max(value, -limit));
 }
 
+WARP_TIDY_VECTORISED LaneMask lanesOtherThan(const WarpValues &values,
+                                             uint64_t value) {
+  LaneBits mask = 0;
+  for (unsigned lane = 0; lane < EvaluatedLanes; ++lane)
+    mask |= static_cast<LaneBits>(values[lane] != value) << lane;
+  return mask;
+}
+
+WARP_TIDY_VECTORISED void blend(WarpValues &to, const WarpValues &from,
+                                LaneMask mask) {
+  WarpValues values;
+  for (unsigned lane = 0; lane < EvaluatedLanes; ++lane) {
+    uint64_t taken = -(mask >> lane & 1);
+    values[lane] = (from[lane] & taken) | (to[lane] & ~taken);
+  }
+  to = values;
+}
+
 class Arithmetic {
 public:
   Arithmetic(const Step &step, llvm::MutableArrayRef<Lanes> slots)
@@ -170,7 +180,28 @@ private:
     eachReal([&](double x, double, double) { return function(x); });
   }
 
+  /// Doubles divide such numbers exactly, and several lanes at once.
+  LLVM_ATTRIBUTE_ALWAYS_INLINE bool dividesSmallNumbers() const {
+    U all = 0;
+    for (unsigned lane = 0; lane < EvaluatedLanes; ++lane)
+      all |= a.values[lane] | b.values[lane];
+    return all >> (std::min<unsigned>(step.operandBits, 32) - 1) == 0;
+  }
+
+  LLVM_ATTRIBUTE_ALWAYS_INLINE void divideSmallNumbers(bool wantsRest) {
+    eachUnsigned([&](int32_t x, int32_t y) {
+      auto whole =
+          static_cast<int32_t>(static_cast<double>(x) / std::max(y, 1));
+      return static_cast<uint32_t>(y ? wantsRest ? x - whole * y : whole : 0);
+    });
+  }
+
   WARP_TIDY_VECTORISED void runInteger() {
+    bool isRest = step.opcode == Opcode::RemU || step.opcode == Opcode::RemS;
+    if ((isRest || step.opcode == Opcode::DivU ||
+         step.opcode == Opcode::DivS) &&
+        dividesSmallNumbers())
+      return divideSmallNumbers(isRest);
     unsigned bits = step.operandBits;
     auto predicate = static_cast<CmpIPredicate>(step.variant);
     switch (step.opcode) {
@@ -377,27 +408,16 @@ uint32_t reduce(simt::CollectiveKind kind, uint32_t a, uint32_t b) {
 
 } // namespace
 
-LaneMask Lanes::truth() const {
-  LaneBits mask = 0;
-  for (unsigned lane = 0; lane < EvaluatedLanes; ++lane)
-    mask |= static_cast<LaneBits>(values[lane] != 0) << lane;
-  return mask;
-}
+LaneMask Lanes::truth() const { return lanesOtherThan(values, 0); }
 
 bool Lanes::isUniform(LaneMask mask) const {
-  uint64_t first = values[llvm::countr_zero(mask) % EvaluatedLanes];
-  LaneBits different = 0;
-  for (unsigned lane = 0; lane < EvaluatedLanes; ++lane)
-    different |= static_cast<LaneBits>(values[lane] != first) << lane;
-  return !(different & mask);
+  return !(
+      lanesOtherThan(values, values[llvm::countr_zero(mask) % EvaluatedLanes]) &
+      mask);
 }
 
-/// llvm::hash_combine may differ from run to run, and reports must not.
-uint64_t mix(uint64_t a, uint64_t b) {
-  uint64_t x = (a + 0x9e3779b97f4a7c15) * 0xd6e8feb86659fd93 + b;
-  x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
-  x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
-  return x ^ x >> 32;
+void Lanes::takeValues(const Lanes &from, LaneMask mask) {
+  blend(values, from.values, mask);
 }
 
 uint64_t bitsOfReal(double value, unsigned bits) {

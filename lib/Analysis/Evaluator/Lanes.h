@@ -5,6 +5,15 @@
 
 #include "Program.h"
 
+// More copies of a function, for processors that take several lanes at once. It
+// must not add to a product of reals, which some of them would fuse.
+#if defined(__x86_64__) && defined(__GLIBC__)
+#define WARP_TIDY_VECTORISED                                                   \
+  __attribute__((target_clones("arch=x86-64-v4", "avx2", "default")))
+#else
+#define WARP_TIDY_VECTORISED
+#endif
+
 namespace warptidy {
 
 struct Lanes {
@@ -27,9 +36,17 @@ struct Lanes {
   /// The lanes whose value is not zero.
   LaneMask truth() const;
   bool isUniform(LaneMask mask) const;
+  void takeValues(const Lanes &from, LaneMask mask);
 };
 
-uint64_t mix(uint64_t a, uint64_t b);
+/// llvm::hash_combine may differ from run to run, and reports must not.
+inline uint64_t mix(uint64_t a, uint64_t b) {
+  uint64_t x = (a + 0x9e3779b97f4a7c15) * 0xd6e8feb86659fd93 + b;
+  x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
+  x = (x ^ x >> 32) * 0xd6e8feb86659fd93;
+  return x ^ x >> 32;
+}
+
 uint64_t bitsOfReal(double value, unsigned bits);
 
 /// Runs an arithmetic step in all lanes. No input traps: division by zero gives

@@ -50,6 +50,14 @@ uint64_t valueInRole(const AccessSite &site, const Launch &launch,
   return hash % DataRange;
 }
 
+WARP_TIDY_VECTORISED WarpValues hashesOf(const WarpValues &addresses,
+                                         uint64_t offset, uint64_t turn) {
+  WarpValues hashes;
+  for (unsigned lane = 0; lane < EvaluatedLanes; ++lane)
+    hashes[lane] = mix(addresses[lane] + offset, turn ? turn + lane : 0);
+  return hashes;
+}
+
 } // namespace
 
 uint64_t addressOf(const Program &program, unsigned buffer) {
@@ -94,9 +102,10 @@ void loadValues(const Program &program, const Launch &launch,
       result.flags =
           Lanes::Loaded |
           (turn || !addresses.isUniform(mask) ? Lanes::Scattered : 0);
+    WarpValues hashes = hashesOf(addresses.values, part.offset, turn);
     for (unsigned lane = 0; lane < EvaluatedLanes; ++lane) {
       uint64_t address = addresses.values[lane] + part.offset;
-      uint64_t hash = mix(address, turn ? turn + lane : 0);
+      uint64_t hash = hashes[lane];
       uint64_t &value = result.values[lane];
       if (!table.empty())
         value =

@@ -263,8 +263,12 @@ void WarpEvaluator::tellRequests(unsigned index, LaneMask mask) {
   const Lanes &addresses = slots[site.address];
   request.bytes = site.bytes;
   uint64_t aligned = ~uint64_t{site.bytes - 1};
-  for (unsigned lane = 0; lane < EvaluatedLanes; ++lane)
+  uint64_t someBits = 0, allBits = UINT64_MAX;
+  for (unsigned lane = 0; lane < EvaluatedLanes; ++lane) {
     request.addresses[lane] = addresses.values[lane] & aligned;
+    someBits |= addresses.values[lane];
+    allBits &= addresses.values[lane];
+  }
   auto bufferOf = [&](unsigned lane) {
     return bufferAt(program, request.addresses[lane], site.space);
   };
@@ -274,7 +278,8 @@ void WarpEvaluator::tellRequests(unsigned index, LaneMask mask) {
     unsigned first = llvm::countr_zero(mask), buffer = bufferOf(first);
     Space space = site.space.value_or(program.buffers[buffer].space);
     request.mask = mask;
-    for (unsigned lane = first; lane < EvaluatedLanes && !site.space; ++lane)
+    bool mayPart = !site.space && !inSameBuffer(someBits, allBits);
+    for (unsigned lane = first; lane < EvaluatedLanes && mayPart; ++lane)
       if (!inSameBuffer(request.addresses[lane], request.addresses[first]) &&
           program.buffers[bufferOf(lane)].space != space)
         request.mask &= ~laneBit(lane);
@@ -363,13 +368,10 @@ void WarpEvaluator::move(llvm::ArrayRef<Move> moves, LaneMask mask,
     Lanes &to = slots[move.to];
     to.flags = (isFirst ? 0 : to.flags) | from.flags |
                (move.isChosen ? selectorFlags : 0);
-    if (isFirst) {
+    if (isFirst)
       to.values = from.values;
-      continue;
-    }
-    for (unsigned lane = 0; lane < EvaluatedLanes; ++lane)
-      to.values[lane] =
-          isActive(mask, lane) ? from.values[lane] : to.values[lane];
+    else
+      to.takeValues(from, mask);
   }
 }
 

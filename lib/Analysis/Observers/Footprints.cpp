@@ -30,11 +30,13 @@ void Footprints::access(const WarpState &at, const AccessEvent &event) {
   if (event.space != Space::Global)
     return;
   const Request &request = event.request;
-  llvm::SmallVector<uint64_t, EvaluatedLanes> addresses;
+  WarpValues active;
+  size_t count = 0;
   for (LaneMask rest = request.mask; rest; rest &= rest - 1)
-    addresses.push_back(request.addresses[llvm::countr_zero(rest)]);
+    active[count++] = request.addresses[llvm::countr_zero(rest)];
+  llvm::MutableArrayRef addresses(active.data(), count);
   if (!llvm::is_sorted(addresses))
-    llvm::sort(addresses);
+    std::sort(addresses.begin(), addresses.end());
   unsigned lines = 1;
   for (size_t i = 1; i < addresses.size(); ++i)
     lines += (addresses[i] ^ addresses[i - 1]) >= lineBytes;
