@@ -216,8 +216,8 @@ Expected<MachineReport> askNvcc(const Toolkit &toolkit, const CompileJob &job) {
   std::string log = workspace.path("log"), problem;
   int status = sys::ExecuteAndWait(
       toolkit.nvcc, SmallVector<StringRef>(arguments.begin(), arguments.end()),
-      environment(), {StringRef(), StringRef(log), StringRef(log)}, std::clamp(secondsLeft(), 1.0, NvccSeconds),
-      0, &problem);
+      environment(), {StringRef(), StringRef(log), StringRef(log)},
+      std::clamp(secondsLeft(), 1.0, NvccSeconds), 0, &problem);
   auto output = MemoryBuffer::getFile(log);
   if (status < 0 || !output)
     return createStringError("nvcc did not finish: " + problem);

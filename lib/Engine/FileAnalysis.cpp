@@ -64,15 +64,17 @@ std::string whyNoWork(const KernelProfile &profile) {
 } // namespace
 
 Note outOfTime(const std::string &file) {
-  return {{normalisedPath(file)},
-          formatv("this file was analysed only in part: it needs more than {0} s "
-                  "(see --time-limit)", timeLimit())};
+  return {
+      {normalisedPath(file)},
+      formatv("this file was analysed only in part: it needs more than {0} s "
+              "(see --time-limit)",
+              timeLimit())};
 }
 
-FileAnalysis::FileAnalysis(FileRequest request, Overrides overrides, bool usesStore,
-                           const FileAnalysis *earlier)
-    : request(std::move(request)),
-      job(this->request.job(std::move(overrides))), usesStore(usesStore) {
+FileAnalysis::FileAnalysis(FileRequest request, Overrides overrides,
+                           bool usesStore, const FileAnalysis *earlier)
+    : request(std::move(request)), job(this->request.job(std::move(overrides))),
+      usesStore(usesStore) {
   if (earlier)
     job.log = earlier->job.log;
   job.headers = earlier ? earlier->job.headers : openHeaderCache();
@@ -82,9 +84,11 @@ FileAnalysis::FileAnalysis(FileRequest request, Overrides overrides, bool usesSt
 FileAnalysis::~FileAnalysis() = default;
 
 std::unique_ptr<FileAnalysis> FileAnalysis::run(FileRequest request,
-                                                Overrides overrides, bool usesStore, const FileAnalysis *earlier) {
-  std::unique_ptr<FileAnalysis> analysis(
-      new FileAnalysis(std::move(request), std::move(overrides), usesStore, earlier));
+                                                Overrides overrides,
+                                                bool usesStore,
+                                                const FileAnalysis *earlier) {
+  std::unique_ptr<FileAnalysis> analysis(new FileAnalysis(
+      std::move(request), std::move(overrides), usesStore, earlier));
   analysis->analyse();
   return analysis;
 }
@@ -147,7 +151,9 @@ void FileAnalysis::findKernels() {
   context = std::make_unique<LLVMContext>();
   auto start = std::chrono::steady_clock::now();
   compiled = compile(job, *context);
-  compileSeconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+  compileSeconds =
+      std::chrono::duration<double>(std::chrono::steady_clock::now() - start)
+          .count();
   result.errors = std::move(compiled.errors);
   result.skipped = compiled.skipped;
 

@@ -33,8 +33,9 @@ Note outOfTime(const std::string &file);
 /// A file's result, and all that it was made from.
 class FileAnalysis {
 public:
-  /// Reads `overrides` in place of the files on disk. With `usesStore`, nvcc's counts are kept from run to run. An `earlier`
-  /// analysis shares its precompiled headers and its log of files.
+  /// Reads `overrides` in place of the files on disk. With `usesStore`, nvcc's
+  /// counts are kept from run to run. An `earlier` analysis shares its
+  /// precompiled headers and its log of files.
   static std::unique_ptr<FileAnalysis>
   run(FileRequest request, Overrides overrides, bool usesStore,
       const FileAnalysis *earlier = nullptr);

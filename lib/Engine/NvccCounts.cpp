@@ -31,10 +31,10 @@ struct KnownCounts {
     if (count > MostVersionsKept || !known.log.isCurrent())
       return {};
     for (; count; --count)
-      known.byVersion.insert({in.take<uint64_t>(),
-                              {in.take<unsigned>(), in.take<uint64_t>(),
-                               in.take<uint64_t>(), in.take<uint64_t>(),
-                               in.take<std::string>()}});
+      known.byVersion.insert(
+          {in.take<uint64_t>(),
+           {in.take<unsigned>(), in.take<uint64_t>(), in.take<uint64_t>(),
+            in.take<uint64_t>(), in.take<std::string>()}});
     return known;
   }
 

@@ -21,8 +21,8 @@ public:
   NvccCounts(const CompileJob &job, const Compiled &compiled, bool isStored);
 
   /// It has the kernel of each of `profiles`, if nvcc made one.
-  llvm::Expected<MachineReport> ask(const Toolkit &compiler,
-                                    llvm::ArrayRef<KernelProfile> profiles) const;
+  llvm::Expected<MachineReport>
+  ask(const Toolkit &compiler, llvm::ArrayRef<KernelProfile> profiles) const;
 
 private:
   const CompileJob &job;

@@ -156,8 +156,9 @@ std::optional<Objection> Prover::challengeOn(const Deployment &there,
   if (!hasTimeToCompile())
     return Objection{false, {{}, "the file's time was up"}};
   if (!other)
-    other.reset(new OtherArchitecture{FileAnalysis::run(
-        before.request.on(there), before.job.overrides, before.usesStore, &before)});
+    other.reset(new OtherArchitecture{
+        FileAnalysis::run(before.request.on(there), before.job.overrides,
+                          before.usesStore, &before)});
   Prover &prover = other->prover;
   std::string on = "on " + there.target.name() + " ";
   const FileAnalysis *after =
@@ -253,10 +254,13 @@ std::optional<Proof> Prover::prove(const Candidate &candidate,
 void Prover::addFix(Finding &finding, const KernelProfile *kernel) {
   if (!unit)
     return;
-  if (kernel && ++searches[{kernel->kernel.where, finding.check}] > MostSearches)
+  if (kernel &&
+      ++searches[{kernel->kernel.where, finding.check}] > MostSearches)
     return finding.notes.push_back(
-        {finding.where, formatv("no edit is offered, since one is sought for only {0} "
-                                "such findings of a kernel", MostSearches)});
+        {finding.where,
+         formatv("no edit is offered, since one is sought for only {0} "
+                 "such findings of a kernel",
+                 MostSearches)});
   Proposal proposal =
       kernel ? propose(finding, *kernel, *unit) : proposeOnHost(finding, *unit);
   // An edit that needs review is taken only if no safe one is proved.
@@ -268,7 +272,8 @@ void Prover::addFix(Finding &finding, const KernelProfile *kernel) {
     std::optional<Proof> proof = prove(candidate, finding, kernel);
     if (!proof) {
       if (isLate)
-        proposal.withheld = {fix.where, "no edit is offered, since the file's time was up"};
+        proposal.withheld = {
+            fix.where, "no edit is offered, since the file's time was up"};
       else if (attempts.size() == MostAttempts)
         proposal.withheld = {fix.where,
                              formatv("no edit is offered, since only {0} are "

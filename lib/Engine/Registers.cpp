@@ -92,7 +92,10 @@ Error settleRegisters(MutableArrayRef<KernelProfile> profiles,
   if (!ask)
     return Error::success();
 
-  Expected<MachineReport> report = request.compiler ? nvcc.ask(*request.compiler, profiles) : createStringError("there is no CUDA toolkit with nvcc");
+  Expected<MachineReport> report =
+      request.compiler
+          ? nvcc.ask(*request.compiler, profiles)
+          : createStringError("there is no CUDA toolkit with nvcc");
   if (!report) {
     std::string why = toString(report.takeError());
     for (KernelProfile &profile : profiles)

@@ -234,7 +234,8 @@ void checkFixesAcrossFiles(ArrayRef<FileRequest> requests,
       runWorkers(witnesses, limits, [&](size_t index) {
         FileRequest request = *witnesses[index];
         request.kernels.reset();
-        auto before = FileAnalysis::run(request, overrides, /*usesStore=*/false);
+        auto before =
+            FileAnalysis::run(request, overrides, /*usesStore=*/false);
         Prover prover(*before);
         Result verdict;
         for (const Trial *trial : wanted[witnesses[index]]) {

@@ -42,7 +42,8 @@ int main(int argc, char **argv) {
   request.gpu = *findGpu("a100");
   request.target = {80, 0, 80};
   request.registers.mode = RegisterMode::Estimate;
-  std::unique_ptr<FileAnalysis> analysis = FileAnalysis::run(request, {}, /*usesStore=*/false);
+  std::unique_ptr<FileAnalysis> analysis =
+      FileAnalysis::run(request, {}, /*usesStore=*/false);
   TranslationUnit unit(analysis->profiles, analysis->job, analysis->compiled);
   Prover prover(*analysis);
   std::set<std::vector<Edit>> tried;

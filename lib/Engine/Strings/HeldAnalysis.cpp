@@ -61,8 +61,8 @@ private:
   std::unique_ptr<FileAnalysis> analyse(const HeldRequest &held) {
     Overrides withText = overrides;
     withText[realPath(holder.file)] = toString(held.source.text);
-    std::unique_ptr<FileAnalysis> analysis =
-        FileAnalysis::run(held.request, std::move(withText), /*usesStore=*/false);
+    std::unique_ptr<FileAnalysis> analysis = FileAnalysis::run(
+        held.request, std::move(withText), /*usesStore=*/false);
     log.add(*analysis->job.log);
     return analysis;
   }

@@ -27,7 +27,8 @@ void forEachError(
 
 } // namespace
 
-/// Only an error's text is kept, and a repair goes by its kind. These have none.
+/// Only an error's text is kept, and a repair goes by its kind. These have
+/// none.
 std::vector<SourceLocation> unstorableErrors(Sema &sema) {
   constexpr unsigned Storable[] = {
       diag::err_ref_bad_target, diag::err_cuda_device_exceptions,
