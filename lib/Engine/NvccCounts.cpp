@@ -6,7 +6,9 @@
 
 #include "warp-tidy/Cache/Store.h"
 
+#include "llvm/IR/Instructions.h"
 #include "llvm/IR/Module.h"
+#include "llvm/Support/NVPTXAddrSpace.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/xxhash.h"
 
@@ -59,13 +61,48 @@ std::string keyOf(const CompileJob &job, const Toolkit &compiler) {
   return std::move(key.bytes);
 }
 
+void addUsers(const Value &value, SmallPtrSetImpl<const Function *> &users) {
+  for (const User *user : value.users())
+    if (const auto *instruction = dyn_cast<Instruction>(user))
+      users.insert(instruction->getFunction());
+    else if (isa<ConstantExpr>(user))
+      addUsers(*user, users);
+}
+
+/// A call through a pointer needs the registers of any function whose address
+/// is taken, and nvcc drops a shared variable that no kernel reads.
+bool kernelsAffectEachOther(const Module &module) {
+  return any_of(module,
+                [](const Function &function) {
+                  return !function.isDeclaration() &&
+                         function.hasAddressTaken(nullptr, false, true,
+                                                  /*IngoreLLVMUsed=*/true);
+                }) ||
+         any_of(module.globals(), [](const GlobalVariable &variable) {
+           SmallPtrSet<const Function *, 2> users;
+           if (variable.getAddressSpace() == NVPTXAS::ADDRESS_SPACE_SHARED &&
+               !variable.isDeclaration())
+             addUsers(variable, users);
+           return users.size() > 1;
+         });
+}
+
+/// Then a kernel's body may change how the text after it is preprocessed.
+bool hasMacrosWithEffects(const std::string &file, const Overrides &overrides) {
+  std::string text =
+      expectedToOptional(readSource(file, overrides)).value_or("");
+  return any_of(ArrayRef{"__COUNTER__", "pop_macro"},
+                [&](StringRef word) { return StringRef(text).contains(word); });
+}
+
 } // namespace
 
 NvccCounts::NvccCounts(const CompileJob &job, const Compiled &compiled,
                        bool isStored)
-    : job(job), isStored(isStored) {
-  // A kernel may then launch another, or call code whose text is elsewhere.
-  if (!compiled.module || !compiled.ast || job.flags.relocatable)
+    : job(job), isStored(isStored), userFiles(compiled.userFiles) {
+  // With -rdc a kernel may launch another, or call code in another file.
+  if (!compiled.module || !compiled.ast || job.flags.relocatable ||
+      kernelsAffectEachOther(*compiled.module))
     return;
   text.emplace(
       *compiled.ast, compiled.code,
@@ -86,8 +123,12 @@ NvccCounts::NvccCounts(const CompileJob &job, const Compiled &compiled,
 Expected<MachineReport>
 NvccCounts::ask(const Toolkit &compiler,
                 ArrayRef<KernelProfile> profiles) const {
-  std::optional<Store> store =
-      isStored && text ? Store::open(Store::Shelf::Results) : std::nullopt;
+  bool isByKernel = text && none_of(userFiles, [&](const std::string &file) {
+                      return hasMacrosWithEffects(file, job.overrides);
+                    });
+  std::optional<Store> store = isStored && isByKernel
+                                   ? Store::open(Store::Shelf::Results)
+                                   : std::nullopt;
   std::string key = keyOf(job, compiler);
   std::optional<Store::Entry> entry = store ? store->read(key) : std::nullopt;
   KnownCounts known = entry ? KnownCounts::unpack(entry->bytes) : KnownCounts();
@@ -116,7 +157,7 @@ NvccCounts::ask(const Toolkit &compiler,
       return templateName(kernel->name) == templateName(instance);
     });
   });
-  if (text)
+  if (isByKernel)
     own.overrides[realPath(job.file)] = text->withOnly(places);
   Expected<MachineReport> fresh = askNvcc(compiler, own);
   job.log->add(*own.log);

@@ -27,6 +27,8 @@ public:
 private:
   const CompileJob &job;
   bool isStored;
+  std::set<std::string> userFiles;
+  /// Absent if the file must be compiled whole.
   std::optional<DeviceText> text;
   /// By symbol. Each differs if the kernel's figures may.
   std::map<std::string, uint64_t> versions;

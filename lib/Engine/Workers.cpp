@@ -81,6 +81,11 @@ int orphanSignal() { return SIGRTMIN; }
     _exit(0);
   }).detach();
 
+  // LLVM times a child with an alarm, which must wake the thread that waits.
+  sigset_t alarm;
+  sigemptyset(&alarm);
+  sigaddset(&alarm, SIGALRM);
+  pthread_sigmask(SIG_BLOCK, &alarm, nullptr);
   sys::RetryAfterSignal(-1, sem_wait, &parentIsGone);
   kill(0, orphanSignal());
   if (!scratch.empty())

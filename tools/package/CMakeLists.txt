@@ -76,8 +76,10 @@ set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # dpkg-shlibdeps cannot know of the headers that Clang reads at run time, and on
 # some runs it misses libLLVM, which Debian has under two paths.
-set(CPACK_DEBIAN_PACKAGE_DEPENDS
-  "libllvm${LLVM_VERSION_MAJOR}, libclang-common-${LLVM_VERSION_MAJOR}-dev, g++ | libstdc++-dev")
+set(CPACK_DEBIAN_PACKAGE_DEPENDS "libclang-common-${LLVM_VERSION_MAJOR}-dev, g++ | libstdc++-dev")
+if(NOT TARGET StaticLlvm)
+  string(APPEND CPACK_DEBIAN_PACKAGE_DEPENDS ", libllvm${LLVM_VERSION_MAJOR}")
+endif()
 include(CPack)
 
 # For make_wheel.py.

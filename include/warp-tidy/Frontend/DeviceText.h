@@ -21,7 +21,8 @@ public:
 
   /// Of the text that nvcc may read otherwise than Clang does, so that the
   /// kernel's IR does not speak for it: the kernel's own tokens, those of all
-  /// device functions, the directives and what they choose between.
+  /// device functions and declarations, the directives and what they choose
+  /// between.
   uint64_t hashFor(const Location &kernel) const;
 
   /// The file, with an empty body for each kernel that is not `wanted`.

@@ -49,6 +49,10 @@ DeviceText::DeviceText(const ASTContext &ast, const UserCode &code,
               source.data() + source.size());
   bool isDirective = false, isItsName = false;
   int depth = 0;
+  // Of the tokens since the last brace or semicolon. Clang drops some of nvcc's
+  // attributes, which lie before a body or in a prototype.
+  uint64_t head = 0;
+  bool headHasAttribute = false;
   Token token;
   for (lexer.LexFromRawLexer(token); token.isNot(tok::eof);
        lexer.LexFromRawLexer(token)) {
@@ -74,6 +78,18 @@ DeviceText::DeviceText(const ASTContext &ast, const UserCode &code,
     if (body ? isDirective && body->mustStay
              : isDirective || depth > 0 || isDeviceFunction[offset])
       add(common);
+    if (body || isDirective)
+      continue;
+    add(head);
+    headHasAttribute |= word.starts_with("__");
+    if (!token.isOneOf(tok::l_brace, tok::r_brace, tok::semi))
+      continue;
+    if (next != bodies.end() && next->second.begin == offset + 1)
+      next->second.hash = head;
+    else if (headHasAttribute)
+      common = llvm::stable_hash_combine(common, head);
+    head = 0;
+    headHasAttribute = false;
   }
 }
 

@@ -97,6 +97,17 @@ public:
       draft.fail(offsetInMain(sources, hash));
   }
 
+  /// `#line 7 __FILE__` would fix one spelling of the header's path.
+  void FileChanged(SourceLocation location, FileChangeReason reason,
+                   SrcMgr::CharacteristicKind, FileID) override {
+    if (reason == RenameFile && isUserCode(sources, location) &&
+        sources.getBufferData(sources.getFileID(location))
+            .contains("__FILE__") &&
+        sources.getPresumedLoc(location).getFilename() ==
+            sources.getFilename(location))
+      draft.fail(offsetInMain(sources, location));
+  }
+
   void HasInclude(SourceLocation, StringRef name, bool, OptionalFileEntryRef,
                   SrcMgr::CharacteristicKind) override {
     layer.includedNames.emplace(name);
