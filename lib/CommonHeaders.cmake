@@ -1,5 +1,4 @@
-# Precompiles the large headers that many of our files include. That shortens the build, and
-# clang-tidy, which can read only Clang's precompiled headers.
+# Precompiles the large headers that many of our files include, to shorten a build with Clang.
 set(common_headers
   <algorithm> <chrono> <cmath> <deque> <functional> <map> <memory> <numeric> <optional> <set>
   <string> <variant> <vector>
