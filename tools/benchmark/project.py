@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 SWITCHES = {"--use_fast_math", "-use_fast_math", "--extended-lambda", "--expt-extended-lambda",
-            "--expt-relaxed-constexpr", "-rdc=true"}
+            "-extended-lambda", "--expt-relaxed-constexpr", "-rdc=true"}
 
 
 @dataclass

@@ -2,6 +2,7 @@
 
 #include "Draft.h"
 
+#include "clang/AST/ASTContext.h"
 #include "clang/AST/StmtCXX.h"
 #include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"

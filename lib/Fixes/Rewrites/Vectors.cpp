@@ -7,6 +7,7 @@
 #include "warp-tidy/Checks/Checks.h"
 #include "warp-tidy/Checks/Phrases.h"
 
+#include "llvm/ADT/SmallPtrSet.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/FormatVariadic.h"
 

@@ -8,10 +8,8 @@
 #include "warp-tidy/Model/Overrun.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FormatVariadic.h"
 
 using namespace clang;
-using llvm::formatv;
 
 namespace warptidy {
 namespace {

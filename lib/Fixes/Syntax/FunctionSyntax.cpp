@@ -93,7 +93,7 @@ const Stmt *FunctionSyntax::statementOf(const Stmt &part) const {
 
 const Stmt &FunctionSyntax::blockOf(const Stmt &statement) const {
   const Stmt *parent = parentOf(statement);
-  return isa_and_nonnull<CompoundStmt>(parent) ? *parent : statement;
+  return *(isa_and_nonnull<CompoundStmt>(parent) ? parent : &statement);
 }
 
 const Stmt *FunctionSyntax::loopAround(const Stmt &part) const {

@@ -4,6 +4,8 @@
 
 #include "warp-tidy/Frontend/Spellings.h"
 
+#include "clang/AST/ASTContext.h"
+
 using namespace clang;
 
 namespace warptidy {

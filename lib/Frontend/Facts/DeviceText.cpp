@@ -5,6 +5,7 @@
 #include "warp-tidy/Frontend/Spellings.h"
 
 #include "clang/AST/ASTContext.h"
+#include "clang/Basic/SourceManager.h"
 #include "clang/Lex/Lexer.h"
 #include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/StableHashing.h"
